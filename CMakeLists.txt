@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.25)
+project(Redrive VERSION 0.1.0 LANGUAGES CXX)
+
+option(REDRIVE_TESTS "Build the tests" ON)
+option(REDRIVE_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Sql Network Widgets Svg Charts Test)
+find_package(Qt6Keychain REQUIRED)
+find_package(Boost 1.81 REQUIRED CONFIG)
+find_package(CLI11 REQUIRED)
+find_package(CURL REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(tl-expected REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Sodium REQUIRED IMPORTED_TARGET libsodium)
+pkg_check_modules(XlsxWriter REQUIRED IMPORTED_TARGET xlsxwriter)
+
+include_directories(${CMAKE_SOURCE_DIR})
+add_compile_definitions(REDRIVE_VERSION="${PROJECT_VERSION}")
+# Designated initialisers leave fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${REDRIVE_WERROR}>:-Werror>)
+
+include(packaging/Targets.cmake)
+
+redrive_library(domain core/domain PUBLIC Qt6::Core tl::expected PRIVATE simdjson::simdjson PkgConfig::Sodium)
+redrive_library(sql core/sql PUBLIC redrive_domain PRIVATE Qt6::Sql redrive_resources)
+
+redrive_library(setup app/setup PUBLIC redrive_sql PRIVATE spdlog::spdlog)
+
+add_executable(redrivectl)
+redrive_sources(redrivectl app/ctl PRIVATE redrive_setup CLI11::CLI11)
+
+if(REDRIVE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <QByteArray>
+#include <QString>
+
+#include <concepts>
+#include <optional>
+
+namespace redrive {
+
+/// Text that is JSON already, such as an exact number.
+struct RawJson {
+    QByteArray text;
+};
+
+class JsonObject;
+class JsonArray;
+
+void appendJson(QByteArray& out, QByteArrayView utf8);
+void appendJson(QByteArray& out, const JsonObject& object);
+void appendJson(QByteArray& out, const JsonArray& array);
+
+inline void appendJson(QByteArray& out, const char* utf8) {
+    appendJson(out, QByteArrayView(utf8));
+}
+inline void appendJson(QByteArray& out, const QByteArray& utf8) {
+    appendJson(out, QByteArrayView(utf8));
+}
+inline void appendJson(QByteArray& out, const QString& text) {
+    appendJson(out, text.toUtf8());
+}
+inline void appendJson(QByteArray& out, const RawJson& json) {
+    out += json.text;
+}
+template <std::integral T> void appendJson(QByteArray& out, T value) {
+    if constexpr (std::same_as<T, bool>)
+        out += value ? "true" : "false";
+    else
+        out += QByteArray::number(qint64(value));
+}
+template <class T> void appendJson(QByteArray& out, const std::optional<T>& value) {
+    if (value)
+        appendJson(out, *value);
+    else
+        out += "null";
+}
+
+template <class T> [[nodiscard]] QByteArray jsonText(const T& value) {
+    QByteArray out;
+    appendJson(out, value);
+    return out;
+}
+
+/// Writes members in the order given. There is no way to add a double.
+class JsonObject {
+public:
+    template <class T> JsonObject& add(QByteArrayView name, const T& value) {
+        if (!m_members.isEmpty())
+            m_members += ',';
+        appendJson(m_members, name);
+        m_members += ':';
+        appendJson(m_members, value);
+        return *this;
+    }
+    /// Leaves an absent value out, as Fineract does.
+    template <class T> JsonObject& addPresent(QByteArrayView name, const std::optional<T>& value) {
+        return value ? add(name, *value) : *this;
+    }
+    JsonObject& addPresent(QByteArrayView name, const QString& text) {
+        return text.isEmpty() ? *this : add(name, text);
+    }
+    [[nodiscard]] bool isEmpty() const { return m_members.isEmpty(); }
+    [[nodiscard]] QByteArray text() const { return jsonText(*this); }
+
+private:
+    friend void appendJson(QByteArray& out, const JsonObject& object);
+    QByteArray m_members;
+};
+
+class JsonArray {
+public:
+    template <class Range> [[nodiscard]] static JsonArray of(const Range& values) {
+        JsonArray array;
+        for (const auto& value : values)
+            array.add(value);
+        return array;
+    }
+    template <class T> JsonArray& add(const T& value) {
+        if (!m_items.isEmpty())
+            m_items += ',';
+        appendJson(m_items, value);
+        return *this;
+    }
+    [[nodiscard]] QByteArray text() const { return jsonText(*this); }
+
+private:
+    friend void appendJson(QByteArray& out, const JsonArray& array);
+    QByteArray m_items;
+};
+
+} // namespace redrive

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QString>
+#include <tl/expected.hpp>
+
+namespace redrive {
+
+enum class ErrorCode {
+    InvalidInput,
+    NotFound,
+    Conflict,     ///< Someone else got there first.
+    SignIn,       ///< The server refused the credentials.
+    Untrusted,    ///< The server's certificate could not be verified.
+    NoPermission, ///< Signed in, but not allowed to do this.
+    Refused,      ///< The server understood, and said no.
+    Unavailable,
+    OutcomeUnknown,
+    Storage,
+};
+
+struct Error {
+    ErrorCode code = ErrorCode::InvalidInput;
+    QString message; ///< For the user: what happened and, where known, what to do.
+};
+
+template <class T = void> using Result = tl::expected<T, Error>;
+
+[[nodiscard]] inline tl::unexpected<Error> fail(ErrorCode code, QString message) {
+    return tl::unexpected(Error{code, std::move(message)});
+}
+
+[[nodiscard]] inline tl::unexpected<Error> fail(Error error) {
+    return tl::unexpected(std::move(error));
+}
+
+} // namespace redrive

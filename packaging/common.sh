@@ -1,0 +1,30 @@
+# Shared by packaging/run, tests/run and .ci/run. Sourced, not run.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(g++ cmake ninja-build lld pkg-config libgl-dev libqt6opengl6-dev qt6-base-dev qt6-svg-dev qt6-charts-dev
+    qt6-qpa-plugins qtkeychain-qt6-dev libqt6sql6-sqlite libqt6sql6-psql libqt6sql6-mysql libboost1.81-dev
+    libcli11-dev libcurl4-openssl-dev libexpected-dev libsimdjson-dev libsodium-dev libspdlog-dev libxlsxwriter-dev
+    zlib1g-dev ca-certificates tzdata fonts-inter fonts-dejavu-core)
+
+install_missing() {
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [ "$(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    echo "Installing ${missing[*]}" >&2
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Builds the named targets, or everything, into build/. Progress goes to standard error.
+build() {
+    local strict=OFF
+    [ -z "${CI:-}" ] || strict=ON
+    if ! grep -qsx "REDRIVE_WERROR:BOOL=$strict" "$root/build/CMakeCache.txt" || [ ! -f "$root/build/build.ninja" ]; then
+        cmake -S "$root" -B "$root/build" -G Ninja -DREDRIVE_WERROR=$strict -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld >&2
+    fi
+    cmake --build "$root/build" --parallel "$(nproc)" ${1:+--target "$@"} >&2
+}

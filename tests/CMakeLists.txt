@@ -1,0 +1,14 @@
+redrive_library(test_support support/core PUBLIC redrive_sql Qt6::Test)
+
+# One program a folder, holding all of its test classes.
+function(redrive_tests folder)
+    add_executable(${folder}_tests)
+    redrive_sources(${folder}_tests ${folder} MOC PUBLIC redrive_test_support ${ARGN})
+    add_test(NAME ${folder} COMMAND ${folder}_tests)
+    set_tests_properties(${folder} PROPERTIES TIMEOUT 900 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+endfunction()
+
+redrive_tests(domain)
+redrive_tests(sql)
+
+add_test(NAME layout COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layout/Includes.cmake)
