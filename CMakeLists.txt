@@ -36,6 +36,7 @@ include(packaging/Targets.cmake)
 
 redrive_library(domain core/domain PUBLIC Qt6::Core tl::expected PRIVATE simdjson::simdjson PkgConfig::Sodium)
 redrive_library(sql core/sql PUBLIC redrive_domain PRIVATE Qt6::Sql redrive_resources)
+redrive_library(client core/client PUBLIC redrive_sql PRIVATE CURL::libcurl Qt6::Network)
 
 redrive_library(setup app/setup PUBLIC redrive_sql PRIVATE spdlog::spdlog)
 

@@ -1,0 +1,106 @@
+#pragma once
+
+#include "core/client/Connection.h"
+#include "core/client/Server.h"
+#include "core/desk/Case.h"
+#include "core/domain/Worker.h"
+#include "core/sql/Database.h"
+
+#include <atomic>
+#include <functional>
+#include <memory>
+
+namespace redrive::client {
+class Api;
+}
+
+namespace redrive::desk {
+
+class Index;
+class Sync;
+
+struct DeskOptions {
+    client::Connection connection;
+    client::Secrets secrets;
+    /// Holds one index and journal for each server and tenant.
+    QString stateFolder;
+    /// Opens the index last used at this address without waiting for the server; the first sync signs in.
+    bool offlineFirst = false;
+    Clock clock = systemNow;
+    /// How long a run rides out an outage, or waits for one outcome.
+    Duration patience = std::chrono::seconds(30);
+    Duration requestTimeout = std::chrono::seconds(60);
+};
+
+struct SyncProgress {
+    qint64 read = 0;
+    qint64 remaining = 0;
+};
+
+/// An operator's side of one server. The functions that take a Desk are its features (Cases.h, Plan.h, Runs.h,
+/// Journal.h, Controls.h). All of them block, and any thread may call them at any time; those that say so use the
+/// network, and the rest only the local index. Several processes may share one state folder.
+class Desk {
+public:
+    [[nodiscard]] static Result<std::unique_ptr<Desk>> open(DeskOptions options);
+    /// Calls on other threads must have returned: see `interrupt`.
+    ~Desk();
+    Q_DISABLE_COPY_MOVE(Desk)
+
+    /// Brings the index up to date, one sync at a time. `progress` is called on another thread. Fails with Conflict
+    /// when another store now answers at this address: open the desk again.
+    [[nodiscard]] Result<> sync(const std::function<void(SyncProgress)>& progress = {});
+    /// The same for a run's look before sending: the settings are read only if they are over two seconds old.
+    [[nodiscard]] Result<> lookAgain();
+
+    /// For closing down: syncs and runs return within about a second, and runs can be resumed later.
+    void interrupt();
+    [[nodiscard]] bool isInterrupted() const { return m_interrupted; }
+
+    [[nodiscard]] const DeskOptions& options() const { return m_options; }
+    [[nodiscard]] client::Api& api() const { return *m_api; }
+    /// Where this server's index lies.
+    [[nodiscard]] const QString& folder() const { return m_folder; }
+
+    /// Runs `work(Index&)` on the index's thread, against one state of the index. `work` must not use the Desk.
+    template <class Work> [[nodiscard]] auto read(Work work) { return within(false, std::move(work)).get(); }
+    /// The same in a writing transaction, which commits unless a statement fails.
+    template <class Work> [[nodiscard]] auto write(Work work) { return writeLater(std::move(work)).get(); }
+    template <class Work> [[nodiscard]] auto writeLater(Work work) { return within(true, std::move(work)); }
+
+    /// Rises whenever this process asks a run to stop, so that the run notices at once.
+    std::atomic<int> stopRequests = 0;
+
+private:
+    Desk(DeskOptions options, std::unique_ptr<client::Api> api, QString folder);
+    void transact(bool writing, const std::function<void(Index&)>& work);
+
+    template <class Work> auto within(bool writing, Work work) {
+        using Value = typename sql::AsResult<std::invoke_result_t<Work, Index&>>::Type;
+        return m_indexThread.post([this, writing, work = std::move(work)]() mutable {
+            return sql::guarded([&] {
+                std::optional<Value> value;
+                transact(writing, [&](Index& index) {
+                    if constexpr (std::is_void_v<std::invoke_result_t<Work, Index&>>) {
+                        work(index);
+                        value.emplace();
+                    } else {
+                        value.emplace(work(index));
+                    }
+                });
+                return std::move(*value);
+            });
+        });
+    }
+
+    DeskOptions m_options;
+    std::unique_ptr<client::Api> m_api;
+    QString m_folder;
+    std::atomic<bool> m_interrupted = false;
+    std::unique_ptr<Index> m_index;
+    std::unique_ptr<Sync> m_sync;
+    Worker m_indexThread{"index"};
+    Worker m_syncThread{"sync"};
+};
+
+} // namespace redrive::desk

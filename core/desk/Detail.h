@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/desk/Cases.h"
+
+namespace redrive::desk {
+
+/// A line of a case's timeline: an attempt, a change of the business date, or what an operator did.
+struct Moment {
+    enum class Kind { Attempt, ServerChange, Journal };
+    Kind kind = Kind::Attempt;
+    Instant at;
+    Tone tone = Tone::Neutral;
+    QString title;   ///< "Activation date is in the future"
+    QString details; ///< The server's own words, or the operator's reason.
+    QString user;
+    // Of an attempt:
+    qint64 attempt = 0;
+    QString status; ///< "error", "processed", "awaiting-approval", "rejected", "under-processing"
+    int statusCode = 0;
+    QString key;
+};
+
+struct Field {
+    QString name; ///< Nested ones are dotted: "address.0.city".
+    QString value;
+    bool offending = false; ///< The last error names it.
+};
+
+/// How much of a payload a detail shows.
+inline constexpr qsizetype PreviewBytes = 64 << 10;
+
+struct Detail {
+    CaseRow row;
+    QString explanation; ///< Of the outlook.
+    std::vector<Moment> timeline;
+    QString requestLine; ///< "POST /clients"
+    /// The last attempt's payload, one field a line. Past PreviewBytes it is cut, and `partial`.
+    QString preview;
+    bool partial = false;
+    qsizetype payloadBytes = 0;
+    QList<int> offendingLines; ///< Of the preview, from 0.
+    /// The scalar fields, for editing: the first 200, without those longer than 1,000 bytes.
+    std::vector<Field> fields;
+};
+
+[[nodiscard]] Result<Detail> caseDetail(Desk& desk, CaseRef ref);
+/// The last attempt's payload, whole and as it was sent.
+[[nodiscard]] Result<QByteArray> casePayload(Desk& desk, CaseRef ref);
+
+} // namespace redrive::desk

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/desk/Case.h"
+
+namespace redrive::desk {
+
+class Desk;
+class Index;
+
+enum class EntryId : qint64 { None };
+
+struct JournalEntry {
+    EntryId id = EntryId::None;
+    Instant at;
+    QString user;
+    /// "retry", "approve", "reject", "dismiss", "restore", "business-date", "recoverable-codes", "start-run", …
+    QString action;
+    CaseRef ref = CaseRef::None;
+    QString queue;
+    QString caseId;
+    RunId run = RunId::None;
+    QString reason;
+    QString before;
+    QString after;
+    QString outcome; ///< "succeeded", "failed", "refused", …
+    QString details;
+};
+
+/// Newest first. The filter takes words, and user:, action:, case:, run:, outcome: and age terms.
+[[nodiscard]] Result<std::vector<EntryId>> findEntries(Desk& desk, const QString& filter);
+/// One entry for each id, in the same order.
+[[nodiscard]] Result<std::vector<JournalEntry>> journalEntries(Desk& desk, const std::vector<EntryId>& ids);
+
+// For features that work inside the index.
+
+/// Appends an entry, made now. An empty user is the one signed in; a ref fills in the queue and the case id.
+void record(Index& index, JournalEntry entry);
+/// Oldest first.
+[[nodiscard]] std::vector<JournalEntry> entriesOn(Index& index, CaseRef ref);
+
+} // namespace redrive::desk

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/desk/Plan.h"
+
+#include <functional>
+
+namespace redrive::desk {
+
+enum class RunState { Running, Paused, Interrupted, Cancelled, Finished };
+/// Stored by number. Waiting and Sent are not outcomes yet.
+enum class Outcome { Waiting, Sent, Succeeded, Failed, AwaitingApproval, Unknown, NotSent };
+
+/// "running", "awaiting-approval"
+[[nodiscard]] QString nameOf(RunState state);
+[[nodiscard]] QString nameOf(Outcome outcome);
+[[nodiscard]] QString titleOf(RunState state);
+[[nodiscard]] QString titleOf(Outcome outcome);
+[[nodiscard]] Tone toneOf(RunState state);
+[[nodiscard]] Tone toneOf(Outcome outcome);
+
+struct RunOptions {
+    QString reason;    ///< Required; kept in the journal.
+    double rate = 0;   ///< Requests a second; 0 for no limit.
+    bool trial = true; ///< Send ten first, and pause if half of them fail.
+};
+
+struct Run {
+    RunId id = RunId::None;
+    Queue queue = Queue::Commands;
+    QString title; ///< "Retry 3,912 commands"
+    QString user;
+    RunOptions options;
+    Decisions decisions;
+    Edits edits;
+    RunState state = RunState::Running;
+    QString stopReason; ///< Why it is paused or interrupted.
+    Instant startedAt;
+    std::optional<Instant> endedAt;
+    Tally plan;
+    /// Over the whole selection: a case that was not ready is NotSent.
+    std::array<int, 7> outcomes{};
+
+    [[nodiscard]] int count(Outcome outcome) const { return outcomes[size_t(outcome)]; }
+    /// Ready cases that have no outcome yet.
+    [[nodiscard]] int waiting() const { return count(Outcome::Waiting) + count(Outcome::Sent); }
+    [[nodiscard]] bool isOver() const { return state == RunState::Cancelled || state == RunState::Finished; }
+};
+
+struct RunItem {
+    CaseRef ref = CaseRef::None;
+    QString caseId;
+    QString subject;
+    Action action = Action::Retry;
+    Reason reason = Reason::FreeKey; ///< The plan's.
+    Outcome outcome = Outcome::Waiting;
+    QString key;
+    QString note; ///< Why it failed or was not sent.
+};
+
+/// "Retry 3,912 commands", "Approve 195 and reject 5": a plan's deed and count, for its button and its run.
+[[nodiscard]] QString deedOf(const Plan& plan);
+
+/// Stores a confirmed plan and takes hold of its ready cases; `carryOut` must follow. A case that another run took
+/// since the preview is refused, and that is recorded. Dismissing and restoring are done on the spot.
+[[nodiscard]] Result<RunId> startRun(Desk& desk, const Plan& plan, const RunOptions& options);
+
+/// Sends a started run, or resumes a paused or interrupted one, and returns when it finishes or stops. Uses the
+/// network. `progress` is called on the calling thread after each batch. Fails with Conflict if it is being sent
+/// already.
+[[nodiscard]] Result<Run> carryOut(Desk& desk, RunId id, const std::function<void(const Run&)>& progress = {});
+
+/// Nothing new leaves after these return. Requests under way are waited for by `carryOut`.
+[[nodiscard]] Result<> pauseRun(Desk& desk, RunId id);
+[[nodiscard]] Result<> cancelRun(Desk& desk, RunId id);
+
+/// Newest first.
+[[nodiscard]] Result<std::vector<Run>> listRuns(Desk& desk);
+[[nodiscard]] Result<Run> findRun(Desk& desk, RunId id);
+/// In the plan's order.
+[[nodiscard]] Result<std::vector<RunItem>> runItems(Desk& desk, RunId id);
+
+} // namespace redrive::desk

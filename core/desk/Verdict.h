@@ -1,0 +1,95 @@
+#pragma once
+
+#include "core/client/Server.h"
+#include "core/desk/Case.h"
+
+namespace redrive::desk {
+
+enum class Action { Retry, Approve, Reject, Dismiss, Restore };
+enum class Verdict { Ready, Blocked, NeedsDecision, AlreadyDone };
+/// Which status colour goes with some words.
+enum class Tone { Neutral, Good, Warning, Bad, Info };
+
+/// Why a case has its verdict. Reasons are stored by number: add new ones at the end.
+enum class Reason : quint8 {
+    // Ready
+    FreeKey,
+    NewKey,
+    RiskAccepted,
+    SameKeyAgain,
+    CanApprove,
+    CanApproveAlike,
+    CanReject,
+    CanDismiss,
+    CanRestore,
+    CanRun,
+    // Blocked
+    DateAhead,
+    Dismissed,
+    RejectedByChecker,
+    HeldByRun,
+    AwaitingChecker,
+    StillProcessing,
+    Unconfirmed,
+    OwnedByFlow,
+    NoRoute,
+    Masked,
+    MovesDate,
+    NoPermission,
+    ReadOnlyNode,
+    TooYoung,
+    OnlySingly,
+    OwnItem,
+    ShortOfFunds,
+    DecidedElsewhere,
+    WrongQueue,
+    Forgotten,
+    // Needs a decision
+    StoredFailure,
+    NeedsEdit,
+    KeyHidden,
+    KeyMaybeHashed,
+    MayBePurged,
+    AlikeSucceeded,
+    AlikeOpen,
+    SkipsChecker,
+    // Already done
+    Resolved,
+    AlreadySo,
+};
+
+/// The risks that an operator has accepted. They are recorded with the run.
+struct Decisions {
+    bool newKey = false;         ///< Send although no key protects against the sender having redone the work.
+    bool evenIfAlike = false;    ///< Only for cases chosen one by one.
+    bool withoutChecker = false; ///< Send as a super user, whose commands no checker sees.
+};
+
+[[nodiscard]] Verdict verdictOf(Reason reason);
+[[nodiscard]] Tone toneOf(Reason reason);
+/// Two or three words for a pill: "Date still ahead".
+[[nodiscard]] QString labelOf(Reason reason);
+/// One line that holds for every case with this reason: "Sent under their original keys".
+[[nodiscard]] QString summaryOf(Reason reason);
+/// Full sentences on one case: why, and what to do next.
+[[nodiscard]] QString explain(Reason reason, const Case& subject, const client::Server& server, Instant now);
+/// The decision that gets past a reason; null unless it needs one.
+[[nodiscard]] bool Decisions::* decisionFor(Reason reason);
+
+/// "retry", "needs-decision"
+[[nodiscard]] QString nameOf(Action action);
+[[nodiscard]] QString nameOf(Verdict verdict);
+/// "Retry", "Needs a decision"
+[[nodiscard]] QString titleOf(Action action);
+[[nodiscard]] QString titleOf(Verdict verdict);
+[[nodiscard]] Tone toneOf(Verdict verdict);
+/// What a queue's outlook is about: approving an approval, retrying the rest.
+[[nodiscard]] Action mainAction(Queue queue);
+
+struct Tally {
+    std::array<int, 4> counts{};
+    [[nodiscard]] int operator[](Verdict verdict) const { return counts[size_t(verdict)]; }
+    void add(Reason reason, int cases = 1) { counts[size_t(verdictOf(reason))] += cases; }
+};
+
+} // namespace redrive::desk
