@@ -36,9 +36,11 @@ include(packaging/Targets.cmake)
 
 redrive_library(domain core/domain PUBLIC Qt6::Core tl::expected PRIVATE simdjson::simdjson PkgConfig::Sodium)
 redrive_library(sql core/sql PUBLIC redrive_domain PRIVATE Qt6::Sql redrive_resources)
+redrive_library(engine core/engine PUBLIC redrive_sql PRIVATE PkgConfig::Sodium)
+redrive_library(server core/server PUBLIC redrive_engine PRIVATE Boost::headers)
 redrive_library(client core/client PUBLIC redrive_sql PRIVATE CURL::libcurl Qt6::Network)
 
-redrive_library(setup app/setup PUBLIC redrive_sql PRIVATE spdlog::spdlog)
+redrive_library(setup app/setup PUBLIC redrive_sql PRIVATE redrive_server spdlog::spdlog)
 
 add_executable(redrivectl)
 redrive_sources(redrivectl app/ctl PRIVATE redrive_setup CLI11::CLI11)

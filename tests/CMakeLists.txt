@@ -1,4 +1,5 @@
 redrive_library(test_support support/core PUBLIC redrive_sql Qt6::Test)
+redrive_library(test_engine support/engine PUBLIC redrive_test_support redrive_server PRIVATE CURL::libcurl)
 
 # One program a folder, holding all of its test classes.
 function(redrive_tests folder)

@@ -3,9 +3,12 @@
 namespace redrive::ctl {
 
 // Each is defined in its own file below verbs/.
+Verbs serveVerbs();
+Verbs userVerbs();
 
 Verbs allVerbs() {
     Verbs verbs;
+    verbs << serveVerbs() << userVerbs();
     return verbs;
 }
 

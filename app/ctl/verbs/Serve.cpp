@@ -1,0 +1,61 @@
+#include "app/ctl/StoreOptions.h"
+#include "app/ctl/Terminal.h"
+#include "app/setup/HostedEngine.h"
+#include "core/domain/Text.h"
+
+#include <csignal>
+
+namespace redrive::ctl {
+
+namespace {
+
+constexpr auto UsualListenAddress = "127.0.0.1:8470";
+
+Result<server::Endpoint> endpointOf(const QString& text) {
+    const QUrl url("//" + text, QUrl::StrictMode);
+    if (!url.isValid() || url.host().isEmpty() || url.port() < 0 || !url.path().isEmpty())
+        return fail(
+            ErrorCode::InvalidInput,
+            Text::tr("--listen takes an address and a port, such as %1, not \"%2\".").arg(UsualListenAddress, text));
+    return server::Endpoint{url.host(), quint16(url.port())};
+}
+
+Result<Exit> serve(const Arguments& arguments) {
+    const Result<server::Endpoint> endpoint = endpointOf(arguments.text("--listen", UsualListenAddress));
+    if (!endpoint)
+        return fail(endpoint.error());
+    // Blocked before any thread starts, so that only sigwait sees them.
+    sigset_t stopSignals;
+    sigemptyset(&stopSignals);
+    sigaddset(&stopSignals, SIGTERM);
+    sigaddset(&stopSignals, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &stopSignals, nullptr);
+
+    const engine::StoreAddress store = storeAddressOf(arguments);
+    const auto hosted = HostedEngine::start({store, *endpoint});
+    if (!hosted)
+        return fail(hosted.error());
+    if (const auto opened = openStoreWithAdmin(store); !opened)
+        return fail(opened.error());
+    const QString url = (*hosted)->access().baseUrl.toString();
+    qInfo("Serving %s on %s", qUtf8Printable(store.dataFolder), qUtf8Printable(url));
+    printLine("listening on " + url);
+    int received = 0;
+    sigwait(&stopSignals, &received);
+    qInfo("Stopping on signal %d", received);
+    return Exit::Done;
+}
+
+} // namespace
+
+Verbs serveVerbs() {
+    return {
+        {"serve",
+         Text::tr("Run an engine until SIGTERM or Ctrl+C"),
+         {dataFolderOption(),
+          {"--listen", Text::tr("A loopback address and port (%1); port 0 picks a free one").arg(UsualListenAddress)},
+          databaseOption()},
+         serve}};
+}
+
+} // namespace redrive::ctl

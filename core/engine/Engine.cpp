@@ -1,0 +1,57 @@
+#include "core/engine/Engine.h"
+
+#include "core/engine/commands/ChangeFeed.h"
+#include "core/engine/commands/Processing.h"
+#include "core/engine/controls/Jobs.h"
+
+namespace redrive::engine {
+
+namespace {
+
+constexpr int ReaderThreads = 3;
+
+void resumeHistory(WriteScope& scope) {
+    startEpoch(scope);
+    settleInterrupted(scope);
+}
+
+} // namespace
+
+Engine::Engine(const StoreAddress& address, Clock clock, std::unique_ptr<FileLock> lock)
+    : m_lock(std::move(lock)), m_clock(std::move(clock)), m_writer(address, m_clock, resumeHistory),
+      m_readers(address, ReaderThreads), m_signIn(address), m_scheduler(m_readers, m_writer, m_clock) {}
+
+Result<std::unique_ptr<Engine>> Engine::open(const StoreAddress& address, Clock clock) {
+    auto lock = lockDataFolder(address.dataFolder);
+    if (!lock)
+        return fail(lock.error());
+    const auto store = openStore(address, clock());
+    if (!store)
+        return fail(store.error());
+    std::unique_ptr<Engine> engine(new Engine(address, std::move(clock), std::move(*lock)));
+    if (const Result<> ready = engine->m_writer.writeAndWait(runDueJobs); !ready)
+        return fail(ready.error());
+    return engine;
+}
+
+void Engine::submit(Command command, Respond respond) {
+    const KeyInUse key{command.type, command.key};
+    {
+        std::unique_lock lock(m_mutex);
+        if (m_keysInUse.contains(key)) {
+            lock.unlock();
+            return respond(Answer::of(underProcessing(command.key)));
+        }
+        m_keysInUse.insert(key);
+    }
+    m_writer.write([command = std::move(command)](WriteScope& scope) { return process(scope, command); },
+                   [this, key, respond = std::move(respond)](Answer answer) {
+                       {
+                           const std::lock_guard lock(m_mutex);
+                           m_keysInUse.remove(key);
+                       }
+                       respond(std::move(answer));
+                   });
+}
+
+} // namespace redrive::engine

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/engine/access/SignIn.h"
+#include "core/engine/commands/Command.h"
+#include "core/engine/controls/Scheduler.h"
+
+namespace redrive::engine {
+
+/// A running store: its writer, readers, sign-in and scheduler. Any thread may use it.
+class Engine {
+public:
+    /// Makes the store if there is none. Fails with Conflict while another engine runs on the data folder.
+    /// `clock` is called from several threads.
+    [[nodiscard]] static Result<std::unique_ptr<Engine>> open(const StoreAddress& address, Clock clock = systemNow);
+
+    /// Answers once the command is durable, or at once with 409 while its key is in use.
+    void submit(Command command, Respond respond);
+
+    [[nodiscard]] Writer& writer() { return m_writer; }
+    [[nodiscard]] Readers& readers() { return m_readers; }
+    [[nodiscard]] SignIn& signIn() { return m_signIn; }
+    [[nodiscard]] const Clock& clock() const { return m_clock; }
+
+private:
+    using KeyInUse = std::pair<const CommandType*, QString>;
+
+    Engine(const StoreAddress& address, Clock clock, std::unique_ptr<FileLock> lock);
+
+    // Members stop in reverse order, so each outlives whatever gives it work.
+    std::unique_ptr<FileLock> m_lock;
+    Clock m_clock;
+    std::mutex m_mutex;
+    QSet<KeyInUse> m_keysInUse;
+    Writer m_writer;
+    Readers m_readers;
+    SignIn m_signIn;
+    Scheduler m_scheduler;
+};
+
+} // namespace redrive::engine

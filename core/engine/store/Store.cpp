@@ -1,0 +1,101 @@
+#include "core/engine/store/Store.h"
+
+#include "core/domain/PrivateFiles.h"
+#include "core/domain/Text.h"
+#include "core/sql/Migrations.h"
+#include "core/sql/Transaction.h"
+
+#include <QFile>
+#include <QUrlQuery>
+#include <QUuid>
+
+namespace redrive::engine {
+
+namespace {
+
+QString databaseNote(const QString& dataFolder) {
+    return dataFolder + "/database.url";
+}
+
+Result<> rememberDatabase(const StoreAddress& address) {
+    QUrl url = address.database.adjusted(QUrl::RemovePassword);
+    QUrlQuery options(url);
+    options.removeAllQueryItems("password");
+    url.setQuery(options);
+    return writePrivateFile(databaseNote(address.dataFolder), url.toEncoded());
+}
+
+void startHistory(sql::Database& database, Instant now) {
+    sql::Transaction transaction(database);
+    takeWriteTurn(database);
+    if (database.integer("SELECT 1 FROM store"))
+        return;
+    database.run("INSERT INTO store (uuid, time_zone, sample, scheduler_active) VALUES (?, 'UTC', 0, 1)",
+                 QUuid::createUuid().toString(QUuid::WithoutBraces));
+    const QDate today = wallTime(now, QTimeZone::utc()).date();
+    database.run("INSERT INTO business_dates (type, date) VALUES ('BUSINESS_DATE', ?), ('COB_DATE', ?)", today,
+                 today.addDays(-1));
+    transaction.commit();
+}
+
+} // namespace
+
+QString storeFile(const QString& dataFolder) {
+    return dataFolder + "/engine.db";
+}
+
+bool hasStore(const QString& dataFolder) {
+    return QFile::exists(storeFile(dataFolder)) || QFile::exists(databaseNote(dataFolder));
+}
+
+Result<std::unique_ptr<FileLock>> lockDataFolder(const QString& dataFolder) {
+    if (const Result<> made = makePrivateFolder(dataFolder); !made)
+        return fail(made.error());
+    auto lock = FileLock::take(dataFolder + "/engine.lock", FileLock::IfHeld::Fail);
+    if (!lock && lock.error().code == ErrorCode::Conflict)
+        return fail(ErrorCode::Conflict, Text::tr("Another engine is already running on %1.").arg(dataFolder));
+    return lock;
+}
+
+Result<std::unique_ptr<sql::Database>> connectToStore(const StoreAddress& address) {
+    if (!address.database.isEmpty())
+        return sql::Database::openServer(address.database);
+    if (const QString note = databaseNote(address.dataFolder); QFile::exists(note))
+        return readFile(note).and_then(
+            [](const QByteArray& url) { return sql::Database::openServer(QUrl::fromEncoded(url.trimmed())); });
+    return sql::Database::openFile(storeFile(address.dataFolder));
+}
+
+Result<std::unique_ptr<sql::Database>> openStore(const StoreAddress& address, Instant now) {
+    const bool onServer = !address.database.isEmpty();
+    if (onServer && !address.database.scheme().startsWith("postgres"))
+        return fail(ErrorCode::InvalidInput,
+                    Text::tr("The engine's database address looks like postgresql://user@host:5432/name."));
+    if (onServer && QFile::exists(storeFile(address.dataFolder)))
+        return fail(
+            ErrorCode::InvalidInput,
+            Text::tr("%1 holds a store of its own. Use another folder for PostgreSQL.").arg(address.dataFolder));
+    auto database = makePrivateFolder(address.dataFolder).and_then([&] { return connectToStore(address); });
+    if (!database)
+        return database;
+    const Result<> ready = sql::migrate(**database, ":/migrations/engine")
+                               .and_then([&] { return sql::guarded([&] { startHistory(**database, now); }); })
+                               .and_then([&] { return onServer ? rememberDatabase(address) : Result<>{}; });
+    if (!ready)
+        return fail(ready.error());
+    return database;
+}
+
+StoreInfo storeInfo(sql::Database& database) {
+    sql::Rows row = database.select("SELECT uuid, time_zone, sample FROM store");
+    if (!row.next())
+        throw sql::Failure(sql::Failure::Kind::Other, Text::tr("The store has lost its identity."));
+    return {row.text(), QTimeZone(row.bytes()), row.boolean()};
+}
+
+void takeWriteTurn(sql::Database& database) {
+    if (database.dialect() == sql::Dialect::Postgres)
+        database.execute("SELECT pg_advisory_xact_lock(hashtext('redrive writer'))");
+}
+
+} // namespace redrive::engine

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/engine/store/FileLock.h"
+#include "core/sql/Database.h"
+
+namespace redrive::engine {
+
+/// A store is an SQLite file in its data folder, or a PostgreSQL database that the folder remembers.
+struct StoreAddress {
+    QString dataFolder;
+    QUrl database;
+};
+
+struct StoreInfo {
+    QString uuid;
+    QTimeZone zone;
+    bool sample = false;
+};
+
+[[nodiscard]] QString storeFile(const QString& dataFolder);
+[[nodiscard]] bool hasStore(const QString& dataFolder);
+
+/// The right to run the folder's engine. Fails with Conflict while another engine has it.
+[[nodiscard]] Result<std::unique_ptr<FileLock>> lockDataFolder(const QString& dataFolder);
+
+/// Makes the store if there is none, and brings it up to this version's format. Works beside a running engine.
+[[nodiscard]] Result<std::unique_ptr<sql::Database>> openStore(const StoreAddress& address, Instant now);
+
+/// One more connection to a store that `openStore` has prepared.
+[[nodiscard]] Result<std::unique_ptr<sql::Database>> connectToStore(const StoreAddress& address);
+
+[[nodiscard]] StoreInfo storeInfo(sql::Database& database);
+
+/// Makes the open transaction the only one that writes, until it ends. SQLite does that by itself.
+void takeWriteTurn(sql::Database& database);
+
+} // namespace redrive::engine

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/engine/controls/Controls.h"
+#include "core/sql/Transaction.h"
+
+namespace redrive::engine {
+
+/// What work inside a write transaction may use. Writers take turns, so change numbers rise in commit order and
+/// whatever is read here stays true until the commit.
+class WriteScope {
+public:
+    WriteScope(sql::Database& database, Clock clock) : m_database(database), m_clock(std::move(clock)) {}
+
+    /// Call it first in each transaction.
+    void begin();
+    /// Call it after changing the controls, or undoing a part that took change numbers.
+    void refresh();
+
+    [[nodiscard]] sql::Database& database() const { return m_database; }
+    [[nodiscard]] Instant now() const { return m_clock(); }
+    [[nodiscard]] const Controls& controls();
+    [[nodiscard]] QDate businessDate() { return controls().businessDate(now()); }
+
+    [[nodiscard]] qint64 lastChange() const { return m_lastChange; }
+    /// Records that a row now holds the number after the last.
+    void countChange() { ++m_lastChange; }
+
+private:
+    sql::Database& m_database;
+    Clock m_clock;
+    qint64 m_lastChange = 0;
+    std::optional<Controls> m_controls;
+};
+
+[[nodiscard]] qint64 lastChangeIn(sql::Database& database);
+
+} // namespace redrive::engine

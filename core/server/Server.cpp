@@ -1,0 +1,100 @@
+#include "core/server/Server.h"
+
+#include "core/domain/Text.h"
+
+namespace redrive::server {
+
+namespace {
+
+constexpr auto TenantName = "default";
+
+Outcome<> checkTenant(const HttpRequest& http, const Request& request) {
+    const QString tenant = http.tenant.isEmpty() ? request.query.value("tenantIdentifier") : http.tenant;
+    if (tenant == QLatin1StringView(TenantName))
+        return {};
+    return engine::refuse(ApiError::plain(
+        400, {"error.msg.invalid.tenant.identifier",
+              tenant.isEmpty() ? Text::tr("Send the header Fineract-Platform-TenantId: default.")
+                               : Text::tr("There is no tenant %1; this engine's is \"default\".").arg(tenant.left(100)),
+              "Fineract-Platform-TenantId"}));
+}
+
+Outcome<engine::Credentials> credentialsOf(const HttpRequest& http, const Request& request) {
+    if (request.method == "POST" && request.segments.size() == 1 && request.segments[0] == u"authentication")
+        return engine::parseBody(http.body, Json::Kind::Object).map([](const Json& body) {
+            return engine::Credentials{body["username"].text(), body["password"].text()};
+        });
+    constexpr QByteArrayView Scheme = "basic ";
+    const QByteArray pair = QByteArray::fromBase64(http.authorization.mid(Scheme.size()));
+    const qsizetype colon = pair.indexOf(':');
+    if (http.authorization.left(Scheme.size()).toLower() != Scheme || colon < 0)
+        return engine::refuse(engine::notSignedIn(Text::tr("Sign in with Basic authentication.")));
+    return engine::Credentials{QString::fromUtf8(pair.first(colon)), QString::fromUtf8(pair.sliced(colon + 1))};
+}
+
+} // namespace
+
+Server::Server(std::unique_ptr<engine::Engine> engine) : m_routes(engine->clock()), m_engine(std::move(engine)) {}
+
+Result<std::unique_ptr<Server>> Server::start(std::unique_ptr<engine::Engine> engine, const Endpoint& endpoint,
+                                              const HttpLimits& limits) {
+    std::unique_ptr<Server> server(new Server(std::move(engine)));
+    auto http = HttpServer::listen(endpoint, limits, std::bind_front(&Server::admit, server.get()));
+    if (!http)
+        return fail(http.error());
+    server->m_http = std::move(*http);
+    return server;
+}
+
+QUrl Server::baseUrl() const {
+    QUrl url(QString("http://localhost") + BasePath);
+    url.setHost(m_http->endpoint().host);
+    url.setPort(m_http->endpoint().port);
+    return url;
+}
+
+void Server::admit(HttpRequest http, engine::Respond respond) {
+    const QByteArrayView base = BasePath;
+    if (!http.target.startsWith(base) || http.target.mid(base.size(), 1) != "/")
+        return respond(Answer::of(
+            ApiError::notFound({"error.msg.path.invalid", Text::tr("The API lies below %1/.").arg(BasePath)})));
+    Request request = Request::to(http.method, http.target.sliced(base.size()));
+    const auto credentials = checkTenant(http, request).and_then([&] { return credentialsOf(http, request); });
+    if (!credentials)
+        return respond(Answer::of(credentials.error()));
+    request.body = std::move(http.body);
+    if (http.idempotencyKey)
+        request.key = QString::fromUtf8(*http.idempotencyKey);
+
+    if (std::optional<engine::User> user = m_engine->signIn().remembered(*credentials)) {
+        request.user = std::move(*user);
+        return dispatch(std::move(request), std::move(respond));
+    }
+    m_engine->signIn().verify(*credentials, [this, request, respond](const engine::SignIn::Verdict& user) mutable {
+        if (!user)
+            return respond(user.error());
+        request.user = *user;
+        dispatch(std::move(request), std::move(respond));
+    });
+}
+
+void Server::dispatch(Request request, engine::Respond respond) {
+    const Outcome<const Route*> route = m_routes.match(request);
+    if (!route)
+        return respond(Answer::of(route.error()));
+    const auto& action = (*route)->action;
+    if (const Read* read = std::get_if<Read>(&action))
+        return m_engine->readers().read(
+            [read, request](sql::Database& database) { return Answer::of((*read)(database, request)); },
+            std::move(respond));
+    if (const Write* write = std::get_if<Write>(&action))
+        return m_engine->writer().write(
+            [write, request](engine::WriteScope& scope) { return (*write)(scope, request); }, std::move(respond));
+    auto command =
+        engine::Command::make(*std::get<Submit>(action).type, request.id, request.body, request.user, request.key);
+    if (!command)
+        return respond(Answer::of(command.error()));
+    m_engine->submit(std::move(*command), std::move(respond));
+}
+
+} // namespace redrive::server

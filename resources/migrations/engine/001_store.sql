@@ -1,0 +1,16 @@
+CREATE TABLE store (
+    uuid TEXT NOT NULL,
+    time_zone TEXT NOT NULL,
+    sample INTEGER NOT NULL,
+    scheduler_active INTEGER NOT NULL
+);
+
+-- An empty hash matches no password.
+CREATE TABLE users (
+    id {ID},
+    name TEXT NOT NULL UNIQUE,
+    role INTEGER NOT NULL,
+    password_hash TEXT NOT NULL,
+    is_local INTEGER NOT NULL
+);
+INSERT INTO users (name, role, password_hash, is_local) VALUES ('admin', 3, '', 0), ('system', 3, '', 0);

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/domain/Amount.h"
+#include "core/domain/Time.h"
+#include "core/server/HttpServer.h"
+#include "tests/support/engine/Http.h"
+
+#include <QTemporaryDir>
+
+namespace redrive::server {
+class Server;
+}
+namespace redrive::sql {
+class Database;
+}
+
+namespace redrive::test {
+
+struct TestEngineOptions {
+    bool postgres = false;
+    /// Called from the engine's threads.
+    Clock clock = systemNow;
+    server::HttpLimits limits;
+};
+
+/// A real engine and HTTP server on background threads, in a temporary folder. Its users are admin, operator,
+/// operator2, maker and viewer, all with the password "secret". The helpers block, need no event loop, and fail the
+/// test if the engine refuses.
+class TestEngine {
+public:
+    explicit TestEngine(TestEngineOptions options = {});
+    ~TestEngine();
+    Q_DISABLE_COPY_MOVE(TestEngine)
+
+    [[nodiscard]] QUrl baseUrl() const { return m_baseUrl; }
+    [[nodiscard]] QString dataFolder() const { return m_folder.path(); }
+    void stop();
+    /// On the same store and port.
+    void start();
+
+    Reply send(const QByteArray& method, const QString& path, const QByteArray& body = {}, const QString& key = {},
+               const QString& user = "admin") const;
+    /// Sends as admin, and fails the test unless that succeeds.
+    Json call(const QByteArray& method, const QString& path, const QByteArray& body = {}) const;
+
+    [[nodiscard]] QDate businessDate() const;
+    void setBusinessDate(QDate date) const;
+    /// Turns maker-checker on, and flags a permission such as "CREATE_CLIENT".
+    void requireChecker(const QString& permission) const;
+    [[nodiscard]] qint64 clientCount() const;
+    /// An active savings account of a new client, opened on the business date.
+    qint64 openAccount(Amount deposit = {}) const;
+    qint64 openAccount(qint64 deposit) const;
+    qint64 openAccount(const char* deposit) const;
+    qint64 openAccount(int deposit) const { return openAccount(qint64(deposit)); }
+    [[nodiscard]] Amount balance(qint64 accountId) const;
+
+    /// A connection of the test's own, beside the engine's.
+    [[nodiscard]] std::unique_ptr<sql::Database> database() const;
+
+private:
+    TestEngineOptions m_options;
+    QTemporaryDir m_folder;
+    QUrl m_baseUrl;
+    std::unique_ptr<server::Server> m_server;
+};
+
+/// `members` with the date format and locale that the other bodies use.
+[[nodiscard]] QByteArray datedBody(const QString& members);
+/// The body that creates an active client. The external id is left out if empty.
+[[nodiscard]] QByteArray clientBody(QDate activation, const QString& externalId = {});
+/// The body of a deposit or withdrawal.
+[[nodiscard]] QByteArray transactionBody(QDate date, const QString& amount);
+
+} // namespace redrive::test
