@@ -3,12 +3,13 @@
 namespace redrive::ctl {
 
 // Each is defined in its own file below verbs/.
+Verbs sampleVerbs();
 Verbs serveVerbs();
 Verbs userVerbs();
 
 Verbs allVerbs() {
     Verbs verbs;
-    verbs << serveVerbs() << userVerbs();
+    verbs << serveVerbs() << sampleVerbs() << userVerbs();
     return verbs;
 }
 

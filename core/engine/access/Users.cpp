@@ -50,7 +50,7 @@ Result<QString> hashPassword(const QString& password, HashCost cost) {
 QString newSecret() {
     QByteArray bytes(24, '\0');
     randombytes_buf(bytes.data(), bytes.size());
-    return QString::fromLatin1(bytes.toBase64(QByteArray::Base64UrlEncoding));
+    return QString::fromLatin1(bytes.toHex());
 }
 
 Result<User> addUser(sql::Database& database, const QString& name, Role role, const QString& passwordHash) {

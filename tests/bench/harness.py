@@ -1,0 +1,105 @@
+"""What the benchmarks share: throw-away engines and servers, peers, and the report."""
+
+import base64
+import json
+import os
+import secrets
+import statistics
+import subprocess
+import tempfile
+import urllib.request
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@dataclass(frozen=True)
+class Engine:
+    url: str
+    password: str
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {
+            "Authorization": "Basic " + base64.b64encode(f"admin:{self.password}".encode()).decode(),
+            "Fineract-Platform-TenantId": "default",
+            "Content-Type": "application/json",
+        }
+
+    def get(self, path: str) -> Any:
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(urllib.request.Request(self.url + path, headers=self.headers)) as answer:
+            return json.load(answer)
+
+
+@dataclass(frozen=True)
+class Postgres:
+    url: str
+
+    def new_database(self) -> str:
+        name = "bench_" + secrets.token_hex(4)
+        subprocess.run(["psql", "-Xq", "-c", f"CREATE DATABASE {name}", self.url], check=True)
+        return f"{self.url.rpartition('/')[0]}/{name}"
+
+
+@dataclass(frozen=True)
+class Bench:
+    program: Path
+    peers: Path | None
+    runs: int
+
+    @contextmanager
+    def engine(self, database: str | None = None, sample: int | None = None) -> Iterator[Engine]:
+        """Serves a new store: empty, or the sample bank with `sample` commands."""
+        password = secrets.token_urlsafe()
+        with tempfile.TemporaryDirectory(prefix="redrive-bench-") as folder:
+            environment = os.environ | {"REDRIVE_ADMIN_PASSWORD": password, "XDG_DATA_HOME": folder}
+            store = ["--data", f"{folder}/store"]
+            if sample:
+                subprocess.run([self.program, "sample", *store, "--commands", str(sample)], env=environment,
+                               stdout=subprocess.DEVNULL, check=True)
+            serve = [self.program, "serve", *store, "--listen", "127.0.0.1:0"]
+            with subprocess.Popen(serve + (["--database", database] if database else []), env=environment,
+                                  stdout=subprocess.PIPE, text=True) as server:
+                try:
+                    yield Engine(first_line(server).removeprefix("listening on "), password)
+                finally:
+                    server.terminate()
+
+    @contextmanager
+    def postgres(self) -> Iterator[Postgres]:
+        """A server with default durability, which lives until its standard input closes."""
+        command = [ROOT / "tests/support/with-servers", "sh", "-c", 'echo "$REDRIVE_TEST_POSTGRES"; cat']
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as servers:
+            yield Postgres(first_line(servers))
+
+    def peer(self, script: str, *arguments: str) -> Any:
+        """The figures that a peer's script prints last."""
+        assert self.peers
+        printed = subprocess.run(["node", self.peers / script, *arguments], stdout=subprocess.PIPE, text=True, check=True)
+        return json.loads(printed.stdout.splitlines()[-1])
+
+    def compare(self, title: str, ours: dict[str, Callable[[], float]], peer: Callable[[], float]) -> None:
+        """Takes each rate in turns, and prints its median and its ratio to the peer's."""
+        contenders = ours | ({"peer": peer} if self.peers else {})
+        rates: dict[str, list[float]] = {name: [] for name in contenders}
+        for _ in range(self.runs):
+            for name, measure in contenders.items():
+                rates[name].append(measure())
+        print(title)
+        for name, each in rates.items():
+            median = statistics.median(each)
+            ratio = f"  {median / statistics.median(rates['peer']):.2f}x" if self.peers and name != "peer" else ""
+            print(f"  {name:<22}{median:>9,.0f}  ({min(each):,.0f} to {max(each):,.0f}){ratio}", flush=True)
+
+
+def first_line(process: subprocess.Popen[str]) -> str:
+    assert process.stdout
+    line = process.stdout.readline().strip()
+    if not line:
+        raise SystemExit(f"{process.args!r} did not start")
+    return line
