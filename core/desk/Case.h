@@ -10,7 +10,7 @@
 namespace redrive::desk {
 
 enum class Queue { Commands, Approvals, Jobs };
-inline constexpr std::array AllQueues{Queue::Commands, Queue::Approvals, Queue::Jobs};
+inline constexpr std::array AllQueues{Queue::Commands, Queue::Approvals};
 
 enum class CaseState { Open, Retrying, AwaitingApproval, Unknown, Resolved, Dismissed };
 inline constexpr std::array AllCaseStates{CaseState::Open,    CaseState::Retrying, CaseState::AwaitingApproval,

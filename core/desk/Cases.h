@@ -6,6 +6,7 @@ namespace redrive::desk {
 
 class Desk;
 class Index;
+class Judge;
 
 /// The columns that cases can be sorted by.
 enum class Column {
@@ -72,5 +73,6 @@ struct Group {
 
 /// For features that work inside the index: the filter's cases, oldest ref first, valid until the index changes.
 [[nodiscard]] std::vector<const Case*> matchingCases(Index& index, Queue queue, const Filter& filter);
+[[nodiscard]] CaseRow rowOf(const Judge& judge, const Case& subject);
 
 } // namespace redrive::desk

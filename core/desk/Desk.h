@@ -50,8 +50,8 @@ public:
     /// Brings the index up to date, one sync at a time. `progress` is called on another thread. Fails with Conflict
     /// when another store now answers at this address: open the desk again.
     [[nodiscard]] Result<> sync(const std::function<void(SyncProgress)>& progress = {});
-    /// The same for a run's look before sending: the settings are read only if they are over two seconds old.
-    [[nodiscard]] Result<> lookAgain();
+    /// The same for a run's look before sending: it skips other queues, and settings read in the last two seconds.
+    [[nodiscard]] Result<> lookAgain(Queue queue);
 
     /// For closing down: syncs and runs return within about a second, and runs can be resumed later.
     void interrupt();

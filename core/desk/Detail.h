@@ -44,6 +44,8 @@ struct Detail {
 };
 
 [[nodiscard]] Result<Detail> caseDetail(Desk& desk, CaseRef ref);
+/// A payload's scalar fields, within the limits above.
+[[nodiscard]] std::vector<Field> fieldsOf(const Json& payload);
 /// The last attempt's payload, whole and as it was sent.
 [[nodiscard]] Result<QByteArray> casePayload(Desk& desk, CaseRef ref);
 

@@ -2,10 +2,15 @@
 
 #include "core/domain/Result.h"
 
+#include <array>
 #include <optional>
 #include <vector>
 
 namespace redrive::desk {
+
+/// Where Fineract's commands carry their amount, the likeliest first.
+inline constexpr std::array AmountFields{"transactionAmount", "transferAmount", "amount", "principal",
+                                         "approvedLoanAmount"};
 
 /// Sets, adds or removes one field of a payload. A field keeps its type: text stays text, and a number a number.
 struct Edit {

@@ -21,8 +21,8 @@ struct Term {
 [[nodiscard]] Result<std::vector<Term>> splitTerms(const QString& text);
 /// `cause:"Out of memory"`, quoted where it must be.
 [[nodiscard]] QString termText(const QString& name, const QString& value);
-/// "90s", "15m", "2h", "7d"
-[[nodiscard]] Result<Duration> parseAge(const QString& text);
+/// The limit of `age>2h`, in s, m, h, d or w.
+[[nodiscard]] Result<Duration> parseAge(const Term& term);
 
 /// Which cases to show. All words must occur, and all terms hold; repeated `name:value` terms are alternatives.
 ///

@@ -34,7 +34,8 @@ struct JournalEntry {
 // For features that work inside the index.
 
 /// Appends an entry, made now. An empty user is the one signed in; a ref fills in the queue and the case id.
-void record(Index& index, JournalEntry entry);
+EntryId record(Index& index, JournalEntry entry);
+[[nodiscard]] JournalEntry entryWithId(Index& index, EntryId id);
 /// Oldest first.
 [[nodiscard]] std::vector<JournalEntry> entriesOn(Index& index, CaseRef ref);
 

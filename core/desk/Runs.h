@@ -51,7 +51,7 @@ struct RunItem {
     QString caseId;
     QString subject;
     Action action = Action::Retry;
-    Reason reason = Reason::FreeKey; ///< The plan's.
+    Reason reason = Reason::FreeKey; ///< The plan's, or that of the last look before sending.
     Outcome outcome = Outcome::Waiting;
     QString key;
     QString note; ///< Why it failed or was not sent.
@@ -69,6 +69,7 @@ struct RunItem {
 /// already.
 [[nodiscard]] Result<Run> carryOut(Desk& desk, RunId id, const std::function<void(const Run&)>& progress = {});
 
+/// Both let go of the run's cases; a resumed run judges them again.
 /// Nothing new leaves after these return. Requests under way are waited for by `carryOut`.
 [[nodiscard]] Result<> pauseRun(Desk& desk, RunId id);
 [[nodiscard]] Result<> cancelRun(Desk& desk, RunId id);

@@ -44,6 +44,8 @@ enum class Reason : quint8 {
     DecidedElsewhere,
     WrongQueue,
     Forgotten,
+    Changed,
+    BehindUnknown,
     // Needs a decision
     StoredFailure,
     NeedsEdit,

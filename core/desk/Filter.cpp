@@ -1,0 +1,208 @@
+#include "core/desk/Filter.h"
+
+#include "core/domain/Text.h"
+
+#include <QRegularExpression>
+
+namespace redrive::desk {
+
+namespace {
+
+using Test = Filter::Test;
+using Subject = Filter::Subject;
+
+auto badFilter(const QString& message) {
+    return fail(ErrorCode::InvalidInput, message);
+}
+
+Result<Test> textTest(const Term& term, QString Case::* field, Qt::CaseSensitivity sensitivity = Qt::CaseInsensitive) {
+    if (term.relation != Term::Relation::Is)
+        return badFilter(Text::tr("Write %1:VALUE; it cannot be compared.").arg(term.name));
+    return [field, sensitivity, value = term.value](const Subject& subject) {
+        const QString& text = subject.item.*field;
+        return text.size() == value.size() && (text == value || text.compare(value, sensitivity) == 0);
+    };
+}
+
+template <class Enum, size_t Count> Result<Enum> named(const Term& term, const std::array<Enum, Count>& all) {
+    QStringList names;
+    for (const Enum each : all) {
+        if (term.relation == Term::Relation::Is && nameOf(each) == term.value.toLower())
+            return each;
+        names << nameOf(each);
+    }
+    return badFilter(Text::tr("%1: takes one of %2, not \"%3\".").arg(term.name, names.join(", "), term.value));
+}
+
+Result<Test> timeTest(const Term& term, std::function<std::optional<Instant>(const Case&)> timeOf) {
+    if (const QDate day = QDate::fromString(term.value, Qt::ISODate); day.isValid() && term.value.size() == 10) {
+        // Finding a day's bounds in a zone is slow, so it is done once.
+        auto bounds = std::make_shared<std::optional<std::pair<Instant, Instant>>>();
+        auto once = std::make_shared<std::once_flag>();
+        return [=](const Subject& subject) {
+            std::call_once(*once, [&] {
+                *bounds = {instantOf(day.startOfDay(subject.zone).toMSecsSinceEpoch()),
+                           instantOf(day.addDays(1).startOfDay(subject.zone).toMSecsSinceEpoch())};
+            });
+            const std::optional<Instant> at = timeOf(subject.item);
+            return at && term.accepts(*at < (*bounds)->first    ? std::strong_ordering::less
+                                      : *at < (*bounds)->second ? std::strong_ordering::equal
+                                                                : std::strong_ordering::greater);
+        };
+    }
+    const QDateTime time = QDateTime::fromString(term.value, Qt::ISODateWithMs);
+    if (!time.isValid() || time.timeSpec() == Qt::LocalTime)
+        return badFilter(Text::tr("%1 takes a day such as 2027-01-02, or a time with its zone such as "
+                                  "2027-01-02T06:00:00Z, not \"%2\".")
+                             .arg(term.name, term.value));
+    return [=, limit = instantOf(time.toMSecsSinceEpoch())](const Subject& subject) {
+        const std::optional<Instant> at = timeOf(subject.item);
+        return at && term.accepts(*at <=> limit);
+    };
+}
+
+Result<Test> testFor(const Term& term) {
+    static const QHash<QString, QString Case::*> textFields{{"maker", &Case::maker},
+                                                            {"owner", &Case::owner},
+                                                            {"command", &Case::command},
+                                                            {"id", &Case::id},
+                                                            {"currency", &Case::currency}};
+    if (term.name == "owner" && term.value == "none")
+        return textTest({term.name, term.relation}, &Case::owner);
+    if (textFields.contains(term.name))
+        return textTest(term, textFields.value(term.name));
+    if (term.name == "cause")
+        return textTest(term, &Case::cause, Qt::CaseSensitive);
+    if (term.name == "state" && term.value == "any")
+        return [](const Subject&) { return true; };
+    if (term.name == "state")
+        return named(term, AllCaseStates).map([](CaseState state) -> Test {
+            return [state](const Subject& subject) { return subject.state == state; };
+        });
+    if (term.name == "outlook")
+        return named(term, std::array{Verdict::Ready, Verdict::Blocked, Verdict::NeedsDecision, Verdict::AlreadyDone})
+            .map([](Verdict verdict) -> Test {
+                return
+                    [verdict](const Subject& subject) { return verdictOf(subject.outlook(subject.item)) == verdict; };
+            });
+    if (term.name == "amount")
+        return Amount::parse(term.value.toUtf8()).map([&](Amount limit) -> Test {
+            return [=](const Subject& subject) {
+                return subject.item.amount && term.accepts(*subject.item.amount <=> limit);
+            };
+        });
+    if (term.name == "age")
+        return parseAge(term).map([&](Duration limit) -> Test {
+            return [=](const Subject& subject) { return term.accepts(subject.now - subject.item.firstAt <=> limit); };
+        });
+    if (term.name == "attempts") {
+        bool isNumber = false;
+        const int limit = term.value.toInt(&isNumber);
+        if (!isNumber)
+            return badFilter(Text::tr("attempts takes a whole number, not \"%1\".").arg(term.value));
+        return [=](const Subject& subject) { return term.accepts(subject.item.attempts <=> limit); };
+    }
+    if (term.name == "opened")
+        return timeTest(term, &Case::firstAt);
+    if (term.name == "closed")
+        return timeTest(term, &Case::endedAt);
+    return badFilter(
+        Text::tr("\"%1\" is not a filter term. The terms are cause, state, outlook, maker, owner, command, "
+                 "currency, id, amount, attempts, age, opened and closed. To search for it, put it in quotes.")
+            .arg(term.name));
+}
+
+} // namespace
+
+bool Term::accepts(std::strong_ordering order) const {
+    switch (relation) {
+    case Relation::Less:
+        return std::is_lt(order);
+    case Relation::AtMost:
+        return std::is_lteq(order);
+    case Relation::More:
+        return std::is_gt(order);
+    case Relation::AtLeast:
+        return std::is_gteq(order);
+    default:
+        return std::is_eq(order);
+    }
+}
+
+Result<std::vector<Term>> splitTerms(const QString& text) {
+    constexpr int Longest = 100'000;
+    if (text.size() > Longest)
+        return badFilter(Text::tr("A filter can be up to %1 characters long.").arg(countText(Longest)));
+    if (text.count('"') % 2 != 0)
+        return badFilter(Text::tr("The filter has a quote that is not closed."));
+    static const QRegularExpression piece(R"re((?:([A-Za-z]+)(:?[<>]=?|[:=])|(?=\S))((?:[^\s"]++|"[^"]*+")*+))re");
+    static const QRegularExpression quoted(R"re("((?:[^"]++|"")*+)")re");
+    static const QHash<QString, Term::Relation> relations{{"<", Term::Relation::Less},
+                                                          {"<=", Term::Relation::AtMost},
+                                                          {">", Term::Relation::More},
+                                                          {">=", Term::Relation::AtLeast}};
+    std::vector<Term> terms;
+    for (const QRegularExpressionMatch& match : piece.globalMatch(text)) {
+        Term term{match.captured(1).toLower(), relations.value(match.captured(2).remove(':')), match.captured(3)};
+        if (term.value.isEmpty())
+            return badFilter(Text::tr("%1 needs a value after it, with no space.").arg(match.captured()));
+        term.value.replace(quoted, "\\1").replace("\"\"", "\"");
+        if (term.name.isEmpty() && term.value.trimmed().isEmpty())
+            return badFilter(Text::tr("The filter has empty quotes."));
+        if (term.name.isEmpty() && (match.captured().startsWith('<') || match.captured().startsWith('>')))
+            return badFilter(Text::tr("Write a comparison with no spaces, such as amount>100."));
+        terms.push_back(std::move(term));
+    }
+    return terms;
+}
+
+QString termText(const QString& name, const QString& value) {
+    static const QRegularExpression plain(QRegularExpression::anchoredPattern(R"([\w.@-]+)"));
+    return name + ':' + (plain.match(value).hasMatch() ? value : '"' + QString(value).replace('"', "\"\"") + '"');
+}
+
+Result<Duration> parseAge(const Term& term) {
+    using namespace std::chrono_literals;
+    static const QHash<QString, Duration> units{{"s", 1s}, {"m", 1min}, {"h", 1h}, {"d", 24h}, {"w", 7 * 24h}};
+    bool isNumber = false;
+    const uint count = term.value.left(term.value.size() - 1).toUInt(&isNumber);
+    const Duration unit = units.value(term.value.right(1).toLower());
+    if (!isNumber || unit == 0s || term.relation == Term::Relation::Is)
+        return badFilter(Text::tr("Write an age as age>2h or age<30m, in s, m, h, d or w."));
+    return count * unit;
+}
+
+Result<Filter> Filter::parse(const QString& text) {
+    const Result<std::vector<Term>> terms = splitTerms(text);
+    if (!terms)
+        return fail(terms.error());
+    Filter filter;
+    QHash<QString, size_t> alternatives;
+    for (const Term& term : *terms) {
+        if (term.name.isEmpty()) {
+            filter.m_words << term.value;
+            continue;
+        }
+        Result<Test> test = testFor(term);
+        if (!test)
+            return fail(test.error());
+        filter.m_namesState |= term.name == "state" || term.name == "closed";
+        const bool isAlternative = term.relation == Term::Relation::Is;
+        if (!isAlternative || !alternatives.contains(term.name))
+            filter.m_tests.emplace_back();
+        const size_t last = filter.m_tests.size() - 1;
+        if (isAlternative && !alternatives.contains(term.name))
+            alternatives.insert(term.name, last);
+        filter.m_tests[isAlternative ? alternatives.value(term.name) : last].push_back(std::move(*test));
+    }
+    return filter;
+}
+
+bool Filter::accepts(const Subject& subject) const {
+    return (m_namesState || !isClosed(subject.state)) &&
+           std::ranges::all_of(m_tests, [&](const std::vector<Test>& tests) {
+               return std::ranges::any_of(tests, [&](const Test& test) { return test(subject); });
+           });
+}
+
+} // namespace redrive::desk

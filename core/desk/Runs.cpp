@@ -1,0 +1,236 @@
+#include "core/desk/Runs.h"
+
+#include "core/desk/Desk.h"
+#include "core/desk/Judge.h"
+#include "core/desk/index/Index.h"
+#include "core/desk/runs/RunBook.h"
+#include "core/desk/runs/Runner.h"
+#include "core/domain/Text.h"
+
+#include <cmath>
+
+namespace redrive::desk {
+
+namespace {
+
+Result<Run> storedRun(Index& index, RunId id) {
+    if (std::optional<Run> run = RunStore(index.database()).find(id))
+        return std::move(*run);
+    return fail(ErrorCode::NotFound, Text::tr("This desk has no run %1.").arg(qint64(id)));
+}
+
+QString decisionsText(const Decisions& decisions) {
+    QStringList taken;
+    if (decisions.newKey)
+        taken << Text::tr("Decided: use new keys.");
+    if (decisions.evenIfAlike)
+        taken << Text::tr("Decided: send although there are look-alikes.");
+    if (decisions.withoutChecker)
+        taken << Text::tr("Decided: send without a checker.");
+    return taken.join(' ');
+}
+
+void storeItems(Index& index, const Run& run, const Plan& plan) {
+    RunBook book(index, run);
+    const Judge judge(index);
+    for (const PlanItem& planned : plan.items) {
+        StoredItem item{.run = run.id,
+                        .ref = planned.ref,
+                        .action = planned.action,
+                        .reason = planned.reason,
+                        .request = planned.request,
+                        .alikes = planned.alikes,
+                        .editedLook = planned.editedLook,
+                        .editedTarget = planned.editedTarget};
+        const Case& subject = index.cases()[item.ref];
+        const bool local = item.action == Action::Dismiss || item.action == Action::Restore;
+        if (verdictOf(item.reason) == Verdict::Ready && (local || subject.heldBy != RunId::None))
+            item.reason = judge(subject, item.action);
+        if (verdictOf(item.reason) != Verdict::Ready) {
+            book.skip(item, item.reason);
+            continue;
+        }
+        item.id = RunStore(index.database()).add(item);
+        if (local)
+            book.conclude(item, {Outcome::Succeeded});
+        else
+            book.hold(item);
+    }
+}
+
+/// Makes this thread the one sender of the run, unless it is over.
+Result<Run> takeOver(Index& index, RunId id, Backlog& backlog) {
+    adoptOrphanedRuns(index);
+    Result<Run> run = storedRun(index, id);
+    if (!run)
+        return run;
+    RunLocks& locks = index.runLocks();
+    // A run that was just started here has its lock already.
+    const bool resuming = !locks.handToSender(id);
+    if (resuming && run->isOver())
+        return run;
+    if (resuming && !(locks.take(id) && locks.handToSender(id)))
+        return fail(ErrorCode::Conflict, Text::tr("Run %1 is being sent already.").arg(qint64(id)));
+    RunStore store(index.database());
+    RunBook book(index, *run);
+    if (resuming) {
+        store.setState(id, RunState::Running);
+        store.setLive(id, true);
+        book.recordRun("resume-run", {}, index.server().account.user);
+        run->options.trial = false;
+    }
+    for (const StoredItem& item : store.unfinishedItems(id)) {
+        book.hold(item);
+        backlog.add(item.id, index.cases()[item.ref].accounts);
+    }
+    // The runner reads the stored state before it sends anything.
+    run->state = RunState::Running;
+    return run;
+}
+
+Result<> stopRun(Desk& desk, RunId id, RunState state) {
+    Result<> stopped = desk.write([&](Index& index) -> Result<> {
+        adoptOrphanedRuns(index);
+        const Result<Run> run = storedRun(index, id);
+        if (!run)
+            return fail(run.error());
+        if (run->isOver() || (state == RunState::Paused && run->state != RunState::Running))
+            return {};
+        const QString user = index.server().account.user;
+        RunStore(index.database())
+            .setState(id, state, state == RunState::Paused ? Text::tr("%1 paused it.").arg(user) : QString());
+        RunBook book(index, *run);
+        book.recordRun(state == RunState::Paused ? "pause-run" : "cancel-run", {}, user);
+        if (index.runLocks().take(id))
+            book.windUp();
+        return {};
+    });
+    ++desk.stopRequests;
+    return stopped;
+}
+
+} // namespace
+
+QString nameOf(RunState state) {
+    static const QStringList names{"running", "paused", "interrupted", "cancelled", "finished"};
+    return names.at(int(state));
+}
+
+QString nameOf(Outcome outcome) {
+    static const QStringList names{"waiting",           "sent",    "succeeded", "failed",
+                                   "awaiting-approval", "unknown", "not-sent"};
+    return names.at(int(outcome));
+}
+
+QString titleOf(RunState state) {
+    static const QStringList titles{Text::tr("Running"), Text::tr("Paused"), Text::tr("Interrupted"),
+                                    Text::tr("Cancelled"), Text::tr("Finished")};
+    return titles.at(int(state));
+}
+
+QString titleOf(Outcome outcome) {
+    static const QStringList titles{
+        Text::tr("Waiting"),           Text::tr("Sent"),    Text::tr("Succeeded"), Text::tr("Failed"),
+        Text::tr("Awaiting approval"), Text::tr("Unknown"), Text::tr("Not sent")};
+    return titles.at(int(outcome));
+}
+
+Tone toneOf(RunState state) {
+    return std::array{Tone::Info, Tone::Warning, Tone::Warning, Tone::Neutral, Tone::Good}.at(size_t(state));
+}
+
+Tone toneOf(Outcome outcome) {
+    return std::array{Tone::Neutral, Tone::Info, Tone::Good, Tone::Bad, Tone::Info, Tone::Warning, Tone::Neutral}.at(
+        size_t(outcome));
+}
+
+QString deedOf(const Plan& plan) {
+    QMap<Action, int> ready;
+    for (const PlanItem& item : plan.items)
+        ready[item.action] += verdictOf(item.reason) == Verdict::Ready ? 1 : 0;
+    if (ready.size() > 1)
+        return Text::tr("Approve %1 and reject %2")
+            .arg(countText(ready[Action::Approve]), countText(ready[Action::Reject]));
+    const QueueWords& words = rulesOf(plan.queue).words();
+    const Action action = ready.isEmpty() ? mainAction(plan.queue) : ready.firstKey();
+    return titleOf(action) + ' ' + countText(ready.value(action), words.one, words.many);
+}
+
+Result<RunId> startRun(Desk& desk, const Plan& plan, const RunOptions& options) {
+    if (options.reason.trimmed().isEmpty())
+        return fail(ErrorCode::InvalidInput, Text::tr("Give a reason. It is kept in the journal."));
+    if (!std::isfinite(options.rate) || (options.rate != 0 && options.rate < 0.01))
+        return fail(ErrorCode::InvalidInput, Text::tr("The rate must be at least 0.01 a second, or 0 for no limit."));
+    return desk.write([&](Index& index) -> Result<RunId> {
+        adoptOrphanedRuns(index);
+        Run run{.queue = plan.queue,
+                .title = deedOf(plan),
+                .user = index.server().account.user,
+                .options = options,
+                .decisions = plan.decisions,
+                .edits = plan.edits,
+                .startedAt = index.now(),
+                .plan = plan.tally};
+        RunStore store(index.database());
+        run.id = store.add(run);
+        RunBook book(index, run);
+        book.recordRun("start-run", decisionsText(run.decisions));
+        storeItems(index, run, plan);
+        if (store.find(run.id)->waiting() == 0) {
+            store.setState(run.id, RunState::Finished);
+            book.windUp();
+        } else if (!index.runLocks().take(run.id)) {
+            throw sql::Failure(sql::Failure::Kind::Other, Text::tr("Run %1 cannot be locked.").arg(qint64(run.id)));
+        }
+        return run.id;
+    });
+}
+
+Result<Run> carryOut(Desk& desk, RunId id, const std::function<void(const Run&)>& progress) {
+    Backlog backlog(desk.options().patience);
+    client::ServerKind server{};
+    Result<Run> run = desk.write([&](Index& index) {
+        server = index.server().account.kind;
+        return takeOver(index, id, backlog);
+    });
+    if (!run || run->isOver())
+        return run;
+    const Result<> sent = Runner(desk, *run, server, std::move(backlog)).send(progress);
+    Result<Run> ended = desk.write([&](Index& index) {
+        // First, so that a run that cannot be wound up now is adopted later.
+        index.runLocks().release(id);
+        RunBook(index, *run).windUp();
+        return storedRun(index, id);
+    });
+    return sent ? ended : fail(sent.error());
+}
+
+Result<> pauseRun(Desk& desk, RunId id) {
+    return stopRun(desk, id, RunState::Paused);
+}
+
+Result<> cancelRun(Desk& desk, RunId id) {
+    return stopRun(desk, id, RunState::Cancelled);
+}
+
+Result<std::vector<Run>> listRuns(Desk& desk) {
+    return desk.read([](Index& index) { return RunStore(index.database()).all(); });
+}
+
+Result<Run> findRun(Desk& desk, RunId id) {
+    return desk.read([&](Index& index) { return storedRun(index, id); });
+}
+
+Result<std::vector<RunItem>> runItems(Desk& desk, RunId id) {
+    return desk.read([&](Index& index) {
+        std::vector<RunItem> items;
+        for (const StoredItem& item : RunStore(index.database()).items(id)) {
+            const Case& subject = index.cases()[item.ref];
+            items.push_back(
+                {item.ref, subject.id, subject.subject, item.action, item.reason, item.outcome, item.key, item.note});
+        }
+        return items;
+    });
+}
+
+} // namespace redrive::desk

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/desk/index/Alikes.h"
+
+#include <QMultiHash>
+#include <QSet>
+
+#include <deque>
+
+namespace redrive::desk {
+
+/// Every case, in memory. Changes reach the file when the transaction ends. Cases are never removed, and references
+/// to them stay valid within a transaction.
+class CaseBook {
+public:
+    explicit CaseBook(sql::Database& database) : m_database(database), m_alikes(database, m_cases) {}
+    Q_DISABLE_COPY_MOVE(CaseBook)
+
+    [[nodiscard]] const std::deque<Case>& all() const { return m_cases; }
+    [[nodiscard]] const Case& operator[](CaseRef ref) const { return m_cases.at(size_t(ref) - 1); }
+    [[nodiscard]] const Case* find(Queue queue, const QString& id);
+    /// The unfinished commands whose last attempt went under this key, and maybe others.
+    [[nodiscard]] QList<CaseRef> underKey(Print key) const { return m_byKey.values(key); }
+    [[nodiscard]] Alikes& alikes() { return m_alikes; }
+
+    /// An empty case to fill in and save. If this desk knew it before the log was forgotten, it has its marks.
+    [[nodiscard]] Case blank(Queue queue, const QString& id, Instant firstAt);
+    CaseRef save(Case changed);
+    template <class Change> void change(CaseRef ref, Change apply) {
+        Case changed = (*this)[ref];
+        apply(changed);
+        save(std::move(changed));
+    }
+
+    void loadChanges(qint64 afterRevision);
+    /// Whether anything had changed.
+    bool flush(qint64 revision);
+
+private:
+    void place(Case changed);
+    void share(QString& text, const QString& before);
+
+    sql::Database& m_database;
+    std::deque<Case> m_cases;
+    Alikes m_alikes;
+    QMultiHash<Print, CaseRef> m_byKey;
+    /// Causes, makers and the like are held once.
+    QSet<QString> m_shared;
+    CaseRefs m_unsaved;
+    /// New cases, which `find` cannot get from the file yet.
+    QHash<std::pair<int, QString>, CaseRef> m_unsavedIds;
+    bool m_hasForgotten = false;
+};
+
+} // namespace redrive::desk

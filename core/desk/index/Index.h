@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/client/Server.h"
+#include "core/desk/index/CaseBook.h"
+#include "core/desk/index/SearchTexts.h"
+#include "core/desk/runs/RunLocks.h"
+#include "core/sql/Database.h"
+
+#include <functional>
+
+namespace redrive::desk {
+
+/// The local store of one server's cases, runs and journal: an SQLite file, with its cases mirrored in memory. Each
+/// write raises a revision, by which the mirror follows what other processes write. It stays on one thread, and
+/// everything but `transact` is called inside `transact`.
+class Index {
+public:
+    [[nodiscard]] static Result<std::unique_ptr<Index>> open(const QString& folder, Clock clock);
+
+    void transact(bool writing, const std::function<void(Index&)>& work);
+
+    [[nodiscard]] sql::Database& database() { return *m_database; }
+    /// Loaded when first asked for.
+    [[nodiscard]] CaseBook& cases();
+    [[nodiscard]] SearchTexts& texts() { return *m_texts; }
+    [[nodiscard]] RunLocks& runLocks() { return m_runLocks; }
+
+    [[nodiscard]] const client::Server& server() const { return m_server; }
+    void setServer(const client::Server& server);
+    /// By the server's clock.
+    [[nodiscard]] Instant now() const { return m_clock() + m_server.account.clockOffset; }
+
+    [[nodiscard]] QByteArray fact(const QString& name);
+    void setFact(const QString& name, const QByteArray& value);
+
+    [[nodiscard]] qint64 revision() const { return m_revision; }
+    /// Marks a change that screens should notice. Changes to cases are marked already.
+    void touch() { m_touched = true; }
+
+    [[nodiscard]] std::optional<Instant> syncedAt();
+    void markSynced();
+
+    /// Drops all that was read from the server. A case that comes again keeps what this desk recorded on it.
+    void forgetServerLog();
+
+private:
+    Index(std::unique_ptr<sql::Database> database, const QString& folder, Clock clock);
+    void dropMirrors();
+
+    std::unique_ptr<sql::Database> m_database;
+    Clock m_clock;
+    RunLocks m_runLocks;
+    std::optional<CaseBook> m_cases;
+    std::optional<SearchTexts> m_texts;
+    client::Server m_server;
+    std::optional<Instant> m_syncedAt;
+    qint64 m_revision = -1;
+    qint64 m_casesRevision = -1;
+    qint64 m_generation = 0;
+    bool m_touched = false;
+};
+
+} // namespace redrive::desk

@@ -1,0 +1,140 @@
+-- The server as last seen, the feed's cursor and the revision, by name.
+CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+
+-- `summary` is derived from the server's log and can be read from there again. The other columns are this desk's own.
+CREATE TABLE cases (
+    ref INTEGER PRIMARY KEY,
+    queue INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    first_at INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    owner TEXT NOT NULL,
+    dismissed_at INTEGER,
+    confirmed_at INTEGER,
+    held_by INTEGER NOT NULL,
+    edited_look INTEGER NOT NULL,
+    edited_target INTEGER NOT NULL,
+    doubt_item INTEGER NOT NULL,
+    doubt_attempt INTEGER NOT NULL,
+    doubt_at INTEGER NOT NULL,
+    summary BLOB NOT NULL
+);
+CREATE INDEX cases_by_id ON cases (queue, id);
+CREATE INDEX cases_by_revision ON cases (revision);
+
+CREATE TABLE case_texts (id {ID}, case_ref INTEGER NOT NULL, large INTEGER NOT NULL, text BLOB NOT NULL);
+CREATE INDEX large_case_texts ON case_texts (id) WHERE large = 1;
+
+-- The command-log rows that belong to a case.
+CREATE TABLE attempts (
+    id INTEGER PRIMARY KEY,
+    case_ref INTEGER NOT NULL,
+    status INTEGER NOT NULL,
+    action TEXT NOT NULL,
+    entity TEXT NOT NULL,
+    key_state INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    original_key TEXT NOT NULL,
+    method BLOB NOT NULL,
+    path TEXT NOT NULL,
+    maker TEXT NOT NULL,
+    checker TEXT NOT NULL,
+    made_at INTEGER NOT NULL,
+    checked_at INTEGER,
+    status_code INTEGER NOT NULL,
+    result BLOB NOT NULL,
+    payload BLOB NOT NULL
+);
+CREATE INDEX attempts_by_case ON attempts (case_ref);
+
+-- Of every success only hashes are kept. New ones are matched in memory, so appending needs no further index.
+CREATE TABLE successes (
+    id INTEGER PRIMARY KEY,
+    key INTEGER NOT NULL,
+    target INTEGER NOT NULL,
+    look INTEGER NOT NULL,
+    made_at INTEGER NOT NULL,
+    approved_at INTEGER
+);
+CREATE INDEX approved_successes ON successes (approved_at) WHERE approved_at IS NOT NULL;
+
+-- The successes that look like some case.
+CREATE TABLE looks (
+    look INTEGER PRIMARY KEY,
+    revision INTEGER NOT NULL,
+    successes INTEGER NOT NULL,
+    last_success INTEGER NOT NULL,
+    last_approved_at INTEGER NOT NULL
+);
+CREATE INDEX looks_by_revision ON looks (revision);
+
+CREATE TABLE server_changes (id {ID}, kind INTEGER NOT NULL, at INTEGER NOT NULL, user TEXT NOT NULL, title TEXT NOT NULL);
+CREATE INDEX server_changes_by_time ON server_changes (at);
+
+-- This desk's changes to the controls that wait for a checker.
+CREATE TABLE held_changes (command INTEGER PRIMARY KEY, entry INTEGER NOT NULL);
+
+-- A run is `live` from when a process starts sending it until that process, or the next one to notice, winds it up.
+CREATE TABLE runs (
+    id {ID},
+    queue INTEGER NOT NULL,
+    title TEXT NOT NULL,
+    user TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    terms BLOB NOT NULL,
+    state INTEGER NOT NULL,
+    live INTEGER NOT NULL,
+    stop_reason TEXT NOT NULL,
+    started_at INTEGER NOT NULL,
+    ended_at INTEGER
+);
+CREATE INDEX live_runs ON runs (id) WHERE live = 1;
+
+-- `key`, `basis` (the attempt retried) and `payload` (if edited) are stored before the request leaves.
+CREATE TABLE run_items (
+    id {ID},
+    run INTEGER NOT NULL,
+    case_ref INTEGER NOT NULL,
+    action INTEGER NOT NULL,
+    reason INTEGER NOT NULL,
+    outcome INTEGER NOT NULL,
+    request INTEGER NOT NULL,
+    alikes INTEGER NOT NULL,
+    edited_look INTEGER NOT NULL,
+    edited_target INTEGER NOT NULL,
+    key TEXT NOT NULL DEFAULT '',
+    basis INTEGER NOT NULL DEFAULT 0,
+    note TEXT NOT NULL DEFAULT '',
+    payload BLOB NOT NULL DEFAULT x''
+);
+CREATE INDEX run_items_by_run ON run_items (run);
+-- Outcomes 4 and 5 are awaiting approval and unknown.
+CREATE INDEX unsettled_run_items ON run_items (id) WHERE outcome IN (4, 5);
+
+CREATE TABLE run_counts (run INTEGER, outcome INTEGER, items INTEGER NOT NULL, PRIMARY KEY (run, outcome)) WITHOUT ROWID;
+CREATE TRIGGER count_new_item AFTER INSERT ON run_items BEGIN
+    INSERT INTO run_counts VALUES (new.run, new.outcome, 1) ON CONFLICT DO UPDATE SET items = items + 1; END;
+CREATE TRIGGER count_changed_item AFTER UPDATE OF outcome ON run_items BEGIN
+    INSERT INTO run_counts VALUES (old.run, old.outcome, -1), (new.run, new.outcome, 1)
+    ON CONFLICT DO UPDATE SET items = items + excluded.items; END;
+
+CREATE TABLE journal (
+    id {ID},
+    at INTEGER NOT NULL,
+    user TEXT NOT NULL,
+    action TEXT NOT NULL,
+    case_ref INTEGER NOT NULL,
+    queue TEXT NOT NULL,
+    case_id TEXT NOT NULL,
+    run INTEGER NOT NULL,
+    reason TEXT NOT NULL,
+    before TEXT NOT NULL,
+    after TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    details TEXT NOT NULL
+);
+CREATE INDEX journal_by_case ON journal (case_ref);
+CREATE TRIGGER journal_is_not_changed BEFORE UPDATE ON journal BEGIN
+    SELECT RAISE(ABORT, 'The journal is append-only'); END;
+CREATE TRIGGER journal_is_not_cut BEFORE DELETE ON journal BEGIN
+    SELECT RAISE(ABORT, 'The journal is append-only'); END;
