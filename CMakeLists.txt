@@ -44,7 +44,7 @@ redrive_library(desk core/desk PUBLIC redrive_client)
 redrive_library(setup app/setup PUBLIC redrive_sql PRIVATE redrive_server spdlog::spdlog)
 
 add_executable(redrivectl)
-redrive_sources(redrivectl app/ctl PRIVATE redrive_setup CLI11::CLI11)
+redrive_sources(redrivectl app/ctl PRIVATE redrive_setup redrive_desk CLI11::CLI11)
 
 if(REDRIVE_TESTS)
     enable_testing()

@@ -45,6 +45,7 @@ public:
     [[nodiscard]] static Result<Filter> parse(const QString& text);
 
     [[nodiscard]] const QStringList& words() const { return m_words; }
+    [[nodiscard]] bool namesState() const { return m_namesState; }
     /// Checks the terms; the index searches for the words.
     [[nodiscard]] bool accepts(const Subject& subject) const;
 

@@ -88,7 +88,7 @@ Result<Run> takeOver(Index& index, RunId id, Backlog& backlog) {
     return run;
 }
 
-Result<> stopRun(Desk& desk, RunId id, RunState state) {
+Result<> stopRun(Desk& desk, RunId id, const QString& reason, RunState state) {
     Result<> stopped = desk.write([&](Index& index) -> Result<> {
         adoptOrphanedRuns(index);
         const Result<Run> run = storedRun(index, id);
@@ -100,7 +100,7 @@ Result<> stopRun(Desk& desk, RunId id, RunState state) {
         RunStore(index.database())
             .setState(id, state, state == RunState::Paused ? Text::tr("%1 paused it.").arg(user) : QString());
         RunBook book(index, *run);
-        book.recordRun(state == RunState::Paused ? "pause-run" : "cancel-run", {}, user);
+        book.recordRun(state == RunState::Paused ? "pause-run" : "cancel-run", reason, user);
         if (index.runLocks().take(id))
             book.windUp();
         return {};
@@ -205,12 +205,12 @@ Result<Run> carryOut(Desk& desk, RunId id, const std::function<void(const Run&)>
     return sent ? ended : fail(sent.error());
 }
 
-Result<> pauseRun(Desk& desk, RunId id) {
-    return stopRun(desk, id, RunState::Paused);
+Result<> pauseRun(Desk& desk, RunId id, const QString& reason) {
+    return stopRun(desk, id, reason, RunState::Paused);
 }
 
-Result<> cancelRun(Desk& desk, RunId id) {
-    return stopRun(desk, id, RunState::Cancelled);
+Result<> cancelRun(Desk& desk, RunId id, const QString& reason) {
+    return stopRun(desk, id, reason, RunState::Cancelled);
 }
 
 Result<std::vector<Run>> listRuns(Desk& desk) {

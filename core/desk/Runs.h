@@ -33,6 +33,7 @@ struct Run {
     Decisions decisions;
     Edits edits;
     RunState state = RunState::Running;
+    bool live = false;  ///< A process is sending it, or waiting for its last answers.
     QString stopReason; ///< Why it is paused or interrupted.
     Instant startedAt;
     std::optional<Instant> endedAt;
@@ -71,8 +72,8 @@ struct RunItem {
 
 /// Both let go of the run's cases; a resumed run judges them again.
 /// Nothing new leaves after these return. Requests under way are waited for by `carryOut`.
-[[nodiscard]] Result<> pauseRun(Desk& desk, RunId id);
-[[nodiscard]] Result<> cancelRun(Desk& desk, RunId id);
+[[nodiscard]] Result<> pauseRun(Desk& desk, RunId id, const QString& reason = {});
+[[nodiscard]] Result<> cancelRun(Desk& desk, RunId id, const QString& reason = {});
 
 /// Newest first.
 [[nodiscard]] Result<std::vector<Run>> listRuns(Desk& desk);

@@ -48,7 +48,7 @@ RunId RunStore::add(const Run& run) {
 std::vector<Run> RunStore::runsBetween(RunId first, RunId last) {
     std::vector<Run> runs;
     sql::Rows rows =
-        m_database.select("SELECT id, queue, title, user, reason, state, stop_reason, started_at, ended_at, "
+        m_database.select("SELECT id, queue, title, user, reason, state, live, stop_reason, started_at, ended_at, "
                           "terms FROM runs WHERE id BETWEEN ? AND ? ORDER BY id DESC",
                           first, last);
     while (rows.next()) {
@@ -58,6 +58,7 @@ std::vector<Run> RunStore::runsBetween(RunId first, RunId last) {
                 .user = rows.text(),
                 .options = {.reason = rows.text()},
                 .state = rows.as<RunState>(),
+                .live = rows.boolean(),
                 .stopReason = rows.text(),
                 .startedAt = rows.instant(),
                 .endedAt = rows.optionalInstant()};

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/ctl/Verb.h"
+#include "app/setup/EmbeddedEngine.h"
+#include "core/desk/Desk.h"
+
+namespace redrive::ctl {
+
+struct ServerAccess {
+    desk::DeskOptions options;
+    /// Must outlive the desk.
+    std::unique_ptr<EmbeddedEngine> engine;
+};
+
+[[nodiscard]] Options serverOptions();
+/// The server that the options name, with its secrets; with none named, the embedded engine, started.
+[[nodiscard]] Result<ServerAccess> accessServer(const Arguments& arguments);
+
+} // namespace redrive::ctl
