@@ -11,5 +11,10 @@ endfunction()
 
 redrive_tests(domain)
 redrive_tests(sql)
+redrive_tests(engine PRIVATE redrive_test_engine)
+redrive_tests(server PRIVATE redrive_test_engine redrive_setup Qt6::Network)
+redrive_tests(crash PRIVATE redrive_test_engine)
+add_dependencies(server_tests redrivectl)
+add_dependencies(crash_tests redrivectl)
 
 add_test(NAME layout COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layout/Includes.cmake)

@@ -34,6 +34,17 @@ QString reasonOf(const QSqlError& error) {
     throw Failure(kind, Text::tr("The database reported: %1").arg(reason));
 }
 
+/// Qt formats a name each time a value is bound by position, so each `?` is given one, once.
+QString withNamedPlaceholders(const QString& statement, QStringList& names) {
+    QString named;
+    bool quoted = false;
+    for (const QChar character : statement) {
+        quoted = quoted != (character == '\'');
+        named += character == '?' && !quoted ? names.emplaceBack(":v" + QString::number(names.size())) : character;
+    }
+    return named;
+}
+
 } // namespace
 
 QVariant bound(const QString& text) {
@@ -111,7 +122,11 @@ struct Database::Connection {
     Q_DISABLE_COPY_MOVE(Connection)
 
     QSqlDatabase handle;
-    std::unordered_map<QString, QSqlQuery> prepared;
+    struct Prepared {
+        QSqlQuery query;
+        QStringList placeholders;
+    };
+    std::unordered_map<QString, Prepared> prepared;
 };
 
 Database::Database(Dialect dialect, std::unique_ptr<Connection> connection)
@@ -128,7 +143,7 @@ Result<std::unique_ptr<Database>> Database::open(Dialect dialect, std::unique_pt
     return std::unique_ptr<Database>(new Database(dialect, std::move(connection)));
 }
 
-Result<std::unique_ptr<Database>> Database::openFile(const QString& path) {
+Result<std::unique_ptr<Database>> Database::openFile(const QString& path, int pageBytes) {
     // SQLite gives its WAL the permissions of the main file. An existing file is left alone: closing any descriptor
     // of it would drop this process's locks.
     if (QFile file(path); !file.exists())
@@ -140,6 +155,7 @@ Result<std::unique_ptr<Database>> Database::openFile(const QString& path) {
     if (!database)
         return database;
     const Result<> ready = guarded([&] {
+        (*database)->execute(QString("PRAGMA page_size = %1").arg(pageBytes));
         for (const char* pragma : {"journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON",
                                    "temp_store = MEMORY", "cache_size = -16384", "journal_size_limit = 67108864"})
             (*database)->execute(QString("PRAGMA ") + pragma);
@@ -175,13 +191,18 @@ QSqlQuery& Database::executed(const QString& statement, std::span<const QVariant
         QSqlQuery query(m_connection->handle);
         // Qt's forward-only PostgreSQL results are lost as soon as another statement runs.
         query.setForwardOnly(m_dialect != Dialect::Postgres);
-        if (!query.prepare(statement))
+        QStringList placeholders;
+        if (!query.prepare(m_dialect == Dialect::Sqlite ? withNamedPlaceholders(statement, placeholders) : statement))
             raiseFailure(query.lastError());
-        found = m_connection->prepared.emplace(statement, std::move(query)).first;
+        found = m_connection->prepared.emplace(statement, Connection::Prepared{std::move(query), placeholders}).first;
     }
-    QSqlQuery& query = found->second;
-    for (int index = 0; const QVariant& value : values)
-        query.bindValue(index++, value);
+    auto& [query, placeholders] = found->second;
+    for (int index = 0; const QVariant& value : values) {
+        if (index < placeholders.size())
+            query.bindValue(placeholders.at(index++), value);
+        else
+            query.bindValue(index++, value);
+    }
     if (!query.exec())
         raiseFailure(query.lastError());
     return query;

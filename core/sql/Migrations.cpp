@@ -32,8 +32,10 @@ Result<> migrate(Database& database, const QString& folder) {
         return fail(ErrorCode::Storage, Text::tr("There are no migrations in %1.").arg(folder));
     return guarded([&]() -> Result<> {
         Transaction transaction(database);
-        if (database.dialect() == Dialect::Postgres)
+        if (database.dialect() == Dialect::Postgres) {
+            database.execute("SET LOCAL client_min_messages = warning");
             database.execute("SELECT pg_advisory_xact_lock(hashtext('redrive migrations'))");
+        }
         database.execute(
             "CREATE TABLE IF NOT EXISTS schema_versions (version INTEGER PRIMARY KEY, name TEXT NOT NULL)");
         const qint64 stored = database.integer("SELECT max(version) FROM schema_versions").value_or(0);

@@ -29,7 +29,10 @@ Transaction::~Transaction() {
 
 void Transaction::commit() {
     // PostgreSQL answers COMMIT of a failed transaction with a silent rollback; any other statement raises.
-    control(m_database, m_database.dialect() == Dialect::Postgres ? "SELECT 1; COMMIT" : QStringLiteral("COMMIT"));
+    // The two go separately, since Qt reports only the first result of a string.
+    if (m_database.dialect() == Dialect::Postgres)
+        m_database.execute("SELECT 1");
+    control(m_database, QStringLiteral("COMMIT"));
     m_open = false;
 }
 

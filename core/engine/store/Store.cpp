@@ -63,7 +63,9 @@ Result<std::unique_ptr<sql::Database>> connectToStore(const StoreAddress& addres
     if (const QString note = databaseNote(address.dataFolder); QFile::exists(note))
         return readFile(note).and_then(
             [](const QByteArray& url) { return sql::Database::openServer(QUrl::fromEncoded(url.trimmed())); });
-    return sql::Database::openFile(storeFile(address.dataFolder));
+    // A commit writes a page of the key index for each command, so small pages make it cheaper.
+    constexpr int PageBytes = 2048;
+    return sql::Database::openFile(storeFile(address.dataFolder), PageBytes);
 }
 
 Result<std::unique_ptr<sql::Database>> openStore(const StoreAddress& address, Instant now) {

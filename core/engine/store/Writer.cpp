@@ -51,6 +51,9 @@ Result<> Writer::connect() {
     m_database = std::move(*connected);
     m_scope.emplace(*m_database, m_clock);
     Result<> prepared = sql::guarded([this] {
+        // Random keys dirty the whole key index. Rarer checkpoints copy each of its pages less often.
+        if (m_database->dialect() == sql::Dialect::Sqlite)
+            m_database->execute("PRAGMA wal_autocheckpoint = 16000");
         sql::Transaction transaction(*m_database);
         m_scope->begin();
         m_prepare(*m_scope);
