@@ -85,6 +85,8 @@ std::vector<Outgoing> Runner::claim(Index& index) {
         LastLook look = lookLast(judge, m_run, item);
         if (look.outgoing && m_abandoned.hasAny(subject.accounts))
             look = {Reason::BehindUnknown};
+        if (verdictOf(look.reason) == Verdict::AlreadyDone) // The server takes someone's commands, then.
+            m_trouble.reset();
         const bool undecided = unknown || look.reason == Reason::StillProcessing;
         if (look.outgoing && !(unknown && pick.outOfPatience)) {
             look.outgoing->request.timeout = m_desk.options().requestTimeout;
