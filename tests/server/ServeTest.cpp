@@ -27,6 +27,8 @@ private slots:
         QVERIFY_CONTAINS(serve.runVerb(add, "other\n").errors, "already a user named ada");
         QVERIFY_CONTAINS(serve.runVerb({"serve", "--listen", "127.0.0.1:0"}).errors,
                          "Another engine is already running");
+        QVERIFY_CONTAINS(serve.runVerb(add + QStringList{"--database", newPostgresDatabase().toString()}, "x\n").errors,
+                         "belongs to another store");
         QCOMPARE(serve.terminate(), 0);
     }
 };

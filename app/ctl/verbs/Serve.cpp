@@ -32,11 +32,11 @@ Result<Exit> serve(const Arguments& arguments) {
     pthread_sigmask(SIG_BLOCK, &stopSignals, nullptr);
 
     const engine::StoreAddress store = storeAddressOf(arguments);
+    if (const auto opened = openStoreWithAdmin(store); !opened)
+        return fail(opened.error());
     const auto hosted = HostedEngine::start({store, *endpoint});
     if (!hosted)
         return fail(hosted.error());
-    if (const auto opened = openStoreWithAdmin(store); !opened)
-        return fail(opened.error());
     const QString url = (*hosted)->access().baseUrl.toString();
     qInfo("Serving %s on %s", qUtf8Printable(store.dataFolder), qUtf8Printable(url));
     printLine("listening on " + url);

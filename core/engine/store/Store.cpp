@@ -17,12 +17,25 @@ QString databaseNote(const QString& dataFolder) {
     return dataFolder + "/database.url";
 }
 
-Result<> rememberDatabase(const StoreAddress& address) {
-    QUrl url = address.database.adjusted(QUrl::RemovePassword);
+QByteArray withoutPassword(const QUrl& database) {
+    QUrl url = database.adjusted(QUrl::RemovePassword);
     QUrlQuery options(url);
     options.removeAllQueryItems("password");
     url.setQuery(options);
-    return writePrivateFile(databaseNote(address.dataFolder), url.toEncoded());
+    return url.toEncoded();
+}
+
+/// A folder stands for one store, so that naming the folder is enough.
+Result<> checkDatabase(const StoreAddress& address) {
+    if (!address.database.isValid() || !address.database.scheme().startsWith("postgres"))
+        return fail(ErrorCode::InvalidInput,
+                    Text::tr("The engine's database address looks like postgresql://user@host:5432/name."));
+    const QByteArray remembered = readFile(databaseNote(address.dataFolder)).value_or(QByteArray{}).trimmed();
+    if (hasStore(address.dataFolder) && remembered != withoutPassword(address.database))
+        return fail(
+            ErrorCode::InvalidInput,
+            Text::tr("%1 belongs to another store. Give this database a folder of its own.").arg(address.dataFolder));
+    return {};
 }
 
 void startHistory(sql::Database& database, Instant now) {
@@ -70,19 +83,18 @@ Result<std::unique_ptr<sql::Database>> connectToStore(const StoreAddress& addres
 
 Result<std::unique_ptr<sql::Database>> openStore(const StoreAddress& address, Instant now) {
     const bool onServer = !address.database.isEmpty();
-    if (onServer && !address.database.scheme().startsWith("postgres"))
-        return fail(ErrorCode::InvalidInput,
-                    Text::tr("The engine's database address looks like postgresql://user@host:5432/name."));
-    if (onServer && QFile::exists(storeFile(address.dataFolder)))
-        return fail(
-            ErrorCode::InvalidInput,
-            Text::tr("%1 holds a store of its own. Use another folder for PostgreSQL.").arg(address.dataFolder));
-    auto database = makePrivateFolder(address.dataFolder).and_then([&] { return connectToStore(address); });
+    auto database = (onServer ? checkDatabase(address) : Result<>{})
+                        .and_then([&] { return makePrivateFolder(address.dataFolder); })
+                        .and_then([&] { return connectToStore(address); });
     if (!database)
         return database;
-    const Result<> ready = sql::migrate(**database, ":/migrations/engine")
-                               .and_then([&] { return sql::guarded([&] { startHistory(**database, now); }); })
-                               .and_then([&] { return onServer ? rememberDatabase(address) : Result<>{}; });
+    const Result<> ready =
+        sql::migrate(**database, ":/migrations/engine")
+            .and_then([&] { return sql::guarded([&] { startHistory(**database, now); }); })
+            .and_then([&] {
+                return onServer ? writePrivateFile(databaseNote(address.dataFolder), withoutPassword(address.database))
+                                : Result<>{};
+            });
     if (!ready)
         return fail(ready.error());
     return database;
