@@ -57,6 +57,7 @@ Exit exitFor(ErrorCode code) {
     case ErrorCode::NotFound:
         return Exit::WrongUse;
     case ErrorCode::SignIn:
+    case ErrorCode::SecondFactor:
     case ErrorCode::Untrusted:
     case ErrorCode::Unavailable:
         return Exit::NoServer;

@@ -2,6 +2,7 @@
 
 #include "app/ctl/ServerAccess.h"
 #include "app/ctl/Terminal.h"
+#include "app/setup/Process.h"
 #include "core/desk/Cases.h"
 #include "core/domain/Text.h"
 
@@ -25,6 +26,17 @@ Result<> syncShowingProgress(desk::Desk& desk) {
     });
 }
 
+Result<std::unique_ptr<desk::Desk>> openSynced(const Login& login, const Arguments& arguments, Freshness freshness) {
+    auto desk = desk::Desk::open({.connection = login.connection,
+                                  .secrets = login.secrets,
+                                  .stateFolder = arguments.text("--state", dataHome() + "/state"),
+                                  .offlineFirst = freshness == Freshness::SyncedIfPossible});
+    const Result<> synced = desk ? syncShowingProgress(**desk) : Result<>();
+    if (!synced && (freshness == Freshness::Synced || synced.error().code != ErrorCode::Unavailable))
+        return fail(synced.error());
+    return desk;
+}
+
 } // namespace
 
 Verb deskVerb(const QString& words, const QString& help, Options options, DeskWork work, Freshness freshness) {
@@ -33,14 +45,13 @@ Verb deskVerb(const QString& words, const QString& help, Options options, DeskWo
                 Result<ServerAccess> access = accessServer(arguments);
                 if (!access)
                     return fail(access.error());
-                access->options.offlineFirst = freshness == Freshness::SyncedIfPossible;
-                const auto desk = desk::Desk::open(access->options);
-                if (!desk)
-                    return fail(desk.error());
-                const Result<> synced = syncShowingProgress(**desk);
-                if (!synced && (freshness == Freshness::Synced || synced.error().code != ErrorCode::Unavailable))
-                    return fail(synced.error());
-                return work(**desk, arguments);
+                std::unique_ptr<desk::Desk> desk;
+                const Result<> ready = signInWith(access->login, [&] {
+                    return openSynced(access->login, arguments, freshness).map([&](std::unique_ptr<desk::Desk> opened) {
+                        desk = std::move(opened);
+                    });
+                });
+                return ready.and_then([&] { return work(*desk, arguments); });
             }};
 }
 

@@ -1,6 +1,5 @@
 #include "app/ctl/ServerAccess.h"
 
-#include "app/ctl/Terminal.h"
 #include "app/setup/Process.h"
 #include "core/domain/Text.h"
 
@@ -8,54 +7,42 @@ namespace redrive::ctl {
 
 namespace {
 
-Result<> useEmbedded(const Arguments& arguments, ServerAccess& access) {
-    for (const char* option : {"--user", "--tenant", "--sql"}) {
-        if (arguments.has(option))
-            return fail(ErrorCode::InvalidInput, Text::tr("%1 goes with --url.").arg(option));
+/// Refuses options that would be ignored, since the user believes that they choose the server.
+Result<> checkNoAddress(const Arguments& arguments) {
+    for (const Option& option : addressOptions()) {
+        if (arguments.has(option.name))
+            return fail(ErrorCode::InvalidInput, arguments.has("--connection")
+                                                     ? Text::tr("%1 does not go with --connection.").arg(option.name)
+                                                     : Text::tr("%1 goes with --url.").arg(option.name));
     }
-    auto engine = EmbeddedEngine::start(arguments.text("--data", dataHome() + "/engine"));
-    if (!engine)
-        return fail(engine.error());
-    access.engine = std::move(*engine);
-    access.options.connection = {.url = access.engine->baseUrl(), .user = access.engine->user(), .embedded = true};
-    access.options.secrets.password = access.engine->password();
     return {};
 }
 
-Result<> useAddress(const Arguments& arguments, ServerAccess& access) {
-    if (arguments.has("--data") || !arguments.has("--user"))
-        return fail(ErrorCode::InvalidInput, Text::tr("--url needs --user, and does not go with --data."));
-    client::Connection& connection = access.options.connection;
-    connection.url = client::baseUrlFrom(arguments.text("--url"));
-    connection.user = arguments.text("--user");
-    connection.tenant = arguments.text("--tenant", connection.tenant);
-    connection.sqlUrl = arguments.text("--sql");
-    QString& password = access.options.secrets.password;
-    password = qEnvironmentVariable("REDRIVE_PASSWORD");
-    if (password.isEmpty() && hasTerminal())
-        password = askSecret(Text::tr("Password for %1:").arg(connection.user));
-    if (password.isEmpty())
-        return fail(ErrorCode::InvalidInput,
-                    Text::tr("Put the password of %1 in REDRIVE_PASSWORD.").arg(connection.user));
-    return {};
+Result<ServerAccess> useEmbedded(const Arguments& arguments) {
+    auto engine = EmbeddedEngine::start(arguments.text("--data", dataHome() + "/engine"));
+    if (!engine)
+        return fail(engine.error());
+    const Login login{{.url = (*engine)->baseUrl(), .user = (*engine)->user(), .embedded = true}, {(*engine)->password()}};
+    return ServerAccess{login, std::move(*engine)};
 }
 
 } // namespace
 
 Options serverOptions() {
-    return {{"--url", "The server's address; the password is in REDRIVE_PASSWORD"},
-            {"--user", "Who signs in"},
-            {"--tenant", "The tenant, if not \"default\""},
-            {"--sql", "Fineract's tenant database, read-only"},
-            {"--data", "The embedded engine's store, when no server is named"},
-            {"--state", "The folder of the index and the journal"}};
+    return Options{{"--connection", "A saved connection"}} + addressOptions() +
+           Options{{"--data", "The embedded engine's store, when no server is named"},
+                   {"--state", "The folder of the index and the journal"}};
 }
 
 Result<ServerAccess> accessServer(const Arguments& arguments) {
-    ServerAccess access;
-    access.options.stateFolder = arguments.text("--state", dataHome() + "/state");
-    return (arguments.has("--url") ? useAddress(arguments, access) : useEmbedded(arguments, access)).map([&] {
-        return std::move(access);
+    const bool saved = arguments.has("--connection");
+    if (!saved && !arguments.has("--url"))
+        return checkNoAddress(arguments).and_then([&] { return useEmbedded(arguments); });
+    if (arguments.has("--data"))
+        return fail(ErrorCode::InvalidInput, Text::tr("--data does not go with --url or --connection."));
+    const auto find = [&] { return savedLogin(arguments.text("--connection")); };
+    return (saved ? checkNoAddress(arguments).and_then(find) : describedLogin(arguments)).map([](const Login& login) {
+        return ServerAccess{login};
     });
 }
 

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "app/ctl/Verb.h"
+#include "app/ctl/Login.h"
 #include "app/setup/EmbeddedEngine.h"
-#include "core/desk/Desk.h"
 
 namespace redrive::ctl {
 
 struct ServerAccess {
-    desk::DeskOptions options;
+    Login login;
     /// Must outlive the desk.
     std::unique_ptr<EmbeddedEngine> engine;
 };

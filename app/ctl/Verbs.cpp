@@ -7,6 +7,7 @@ Verbs approvalVerbs();
 Verbs businessDateVerbs();
 Verbs causeVerbs();
 Verbs codeVerbs();
+Verbs connectionVerbs();
 Verbs dismissVerbs();
 Verbs journalVerbs();
 Verbs listVerbs();
@@ -22,7 +23,7 @@ Verbs allVerbs() {
     Verbs verbs;
     verbs << statusVerbs() << causeVerbs() << listVerbs() << showVerbs();
     verbs << retryVerbs() << approvalVerbs() << dismissVerbs() << runVerbs() << journalVerbs();
-    verbs << businessDateVerbs() << codeVerbs();
+    verbs << businessDateVerbs() << codeVerbs() << connectionVerbs();
     verbs << serveVerbs() << sampleVerbs() << userVerbs();
     return verbs;
 }

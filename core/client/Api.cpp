@@ -20,6 +20,9 @@ Error Answer::error() const {
     if (status == 408 || status == 429 || status > 500)
         return {ErrorCode::Unavailable,
                 Text::tr("The server is unavailable (%1). %2").arg(QString::number(status), refusal.summary())};
+    if (status == 405 && refusal.code == "error.msg.invalid.instance.type")
+        return {ErrorCode::Refused, Text::tr("This node of the server does not do that: it is read-only, or does not "
+                                             "manage jobs. Connect to another node.")};
     if (refusal.code == "error.msg.not.authorized")
         return {ErrorCode::NoPermission, refusal.summary()};
     return {status == 404 ? ErrorCode::NotFound : ErrorCode::Refused, refusal.summary()};

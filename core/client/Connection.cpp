@@ -2,11 +2,24 @@
 
 #include "core/domain/Text.h"
 
+#include <QFileInfo>
 #include <QHostAddress>
 #include <QRegularExpression>
 #include <QTimeZone>
 
 namespace redrive::client {
+
+namespace {
+
+Result<> checkDatabase(const QUrl& url) {
+    static const QStringList schemes{"postgresql", "postgres", "mariadb", "mysql"};
+    if (url.isEmpty() || (url.isValid() && schemes.contains(url.scheme()) && url.path().size() > 1))
+        return {};
+    return fail(ErrorCode::InvalidInput, Text::tr("A database address looks like postgresql://user@host:5432/name or "
+                                                  "mariadb://user@host:3306/name."));
+}
+
+} // namespace
 
 QUrl baseUrlFrom(const QString& typed) {
     const QString address = typed.trimmed();
@@ -44,7 +57,16 @@ Result<> check(const Connection& connection) {
         return wrong(Text::tr("\"%1\" is not a time zone. Use a name such as Africa/Lagos.").arg(connection.timeZone));
     if (!connection.pinnedKey.isEmpty() && !connection.pinnedKey.startsWith("sha256//"))
         return wrong(Text::tr("A trusted key starts with sha256//."));
-    return {};
+    if (!connection.pinnedKey.isEmpty() && !connection.caFile.isEmpty())
+        return wrong(Text::tr("Trust either one certificate or a private authority, not both."));
+    if (!connection.caFile.isEmpty() && !QFileInfo(connection.caFile).isReadable())
+        return wrong(Text::tr("Cannot read the authority's certificate %1.").arg(connection.caFile));
+    if (connection.windowDays < 1 || connection.windowDays > MaxWindowDays)
+        return wrong(Text::tr("The window is from 1 to %1 days.").arg(countText(MaxWindowDays)));
+    static const QRegularExpression colour(QRegularExpression::anchoredPattern("(#[0-9a-fA-F]{6})?"));
+    if (!colour.match(connection.colour).hasMatch())
+        return wrong(Text::tr("\"%1\" is not a colour such as #b42318.").arg(connection.colour));
+    return checkDatabase(connection.sqlUrl);
 }
 
 } // namespace redrive::client

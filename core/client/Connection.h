@@ -9,6 +9,8 @@ namespace redrive::client {
 
 enum class SignInKind { Password, BearerToken };
 
+inline constexpr int MaxWindowDays = 36'500;
+
 /// How to reach one tenant of one server. Holds no secret, so it can be saved.
 struct Connection {
     QString name;
@@ -27,12 +29,14 @@ struct Connection {
     int windowDays = 30;         ///< How far back the first sync of a Fineract reaches.
     QString routesFile;          ///< More command routes, for a deployment's own commands.
     bool embedded = false;       ///< An engine on this machine, whose address changes with each start.
+    bool operator==(const Connection&) const = default;
 };
 
 struct Secrets {
     QString password; ///< Or the bearer token.
     QString twoFactorToken;
     QString sqlPassword;
+    bool operator==(const Secrets&) const = default;
 };
 
 /// Reads an address as people type it. One with no path gets Fineract's usual one.

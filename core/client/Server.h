@@ -26,6 +26,8 @@ struct Account {
     bool headOffice = true;
     bool readOnlyNode = false;
     FeedKind feed = FeedKind::Engine;
+    /// False for a Fineract that is known to have no recoverable errors, so that no key on it is a renamed one.
+    bool mayRenameKeys = true;
     QTimeZone timeZone = QTimeZone::utc();
     /// The server's clock minus ours, where that is more than a moment.
     Duration clockOffset{};
@@ -40,6 +42,8 @@ struct Account {
 
 /// The server's controls, as last read.
 struct Settings {
+    /// False when this user may not read the configuration, and the rest is the cautious guess.
+    bool readable = true;
     bool businessDateOn = false;
     /// While the business date is off, these follow the tenant's calendar.
     QDate businessDate;
@@ -51,6 +55,8 @@ struct Settings {
     bool makerMayCheck = false;
     /// The commands that wait for a checker while maker-checker is on, by permission.
     QSet<QString> checked;
+    /// False when this user may not read that list, so that any command may be on it.
+    bool checkedKnown = true;
     /// The age from which the server may have deleted a success, and with it the protection of its key.
     std::optional<Duration> purgeAge;
     bool operator==(const Settings&) const = default;
@@ -62,7 +68,7 @@ struct Server {
     bool operator==(const Server&) const = default;
 };
 
-/// `now` is this machine's time.
+/// `now` is this machine's time. Fails with SecondFactor when the server wants a two-factor token, or a newer one.
 [[nodiscard]] Result<Account> signIn(Api& api, Instant now);
 /// `now` is the server's time.
 [[nodiscard]] Result<Settings> readSettings(Api& api, const Account& account, Instant now);

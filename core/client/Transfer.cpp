@@ -10,15 +10,21 @@ namespace {
 
 constexpr qsizetype MaxAnswerBytes = 512 << 20;
 
-CURL* newHandle() {
-    static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
-    Q_UNUSED(initialised)
-    return curl_easy_init();
-}
-
 } // namespace
 
-Transfer::Transfer(const Api& api) : m_api(api), m_handle(newHandle()) {
+CURL* newHandle(const QUrl& server) {
+    static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
+    Q_UNUSED(initialised)
+    CURL* handle = curl_easy_init();
+    curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, 10L);
+    // A proxy from the environment would read the password of a plain request.
+    if (server.scheme() == "http" || isLoopback(server))
+        curl_easy_setopt(handle, CURLOPT_PROXY, "");
+    return handle;
+}
+
+Transfer::Transfer(const Api& api) : m_api(api), m_handle(newHandle(api.connection().url)) {
     const Connection& connection = api.connection();
     const Secrets& secrets = api.secrets();
     m_base = connection.url.toEncoded(QUrl::StripTrailingSlash);
@@ -31,11 +37,9 @@ Transfer::Transfer(const Api& api) : m_api(api), m_handle(newHandle()) {
     if (!secrets.twoFactorToken.isEmpty())
         m_commonHeaders << "Fineract-Platform-TFA-Token: " + secrets.twoFactorToken.toUtf8();
 
-    curl_easy_setopt(m_handle, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(m_handle, CURLOPT_USERAGENT, "Redrive/" REDRIVE_VERSION);
     curl_easy_setopt(m_handle, CURLOPT_HTTP_VERSION, long(CURL_HTTP_VERSION_1_1));
     curl_easy_setopt(m_handle, CURLOPT_ACCEPT_ENCODING, "");
-    curl_easy_setopt(m_handle, CURLOPT_CONNECTTIMEOUT, 10L);
     curl_easy_setopt(m_handle, CURLOPT_ERRORBUFFER, m_errorText.data());
     curl_easy_setopt(m_handle, CURLOPT_WRITEFUNCTION, &Transfer::receive);
     curl_easy_setopt(m_handle, CURLOPT_WRITEDATA, this);
@@ -44,9 +48,6 @@ Transfer::Transfer(const Api& api) : m_api(api), m_handle(newHandle()) {
     curl_easy_setopt(m_handle, CURLOPT_XFERINFOFUNCTION, &Transfer::checkAborted);
     curl_easy_setopt(m_handle, CURLOPT_XFERINFODATA, this);
     curl_easy_setopt(m_handle, CURLOPT_NOPROGRESS, 0L);
-    // A proxy from the environment would read the password of a plain request.
-    if (connection.url.scheme() == "http" || isLoopback(connection.url))
-        curl_easy_setopt(m_handle, CURLOPT_PROXY, "");
     if (!connection.caFile.isEmpty()) {
         curl_easy_setopt(m_handle, CURLOPT_CAINFO, QFile::encodeName(connection.caFile).constData());
         curl_easy_setopt(m_handle, CURLOPT_CAPATH, nullptr);

@@ -6,6 +6,9 @@
 
 namespace redrive::client {
 
+/// The caller cleans it up.
+[[nodiscard]] CURL* newHandle(const QUrl& server);
+
 /// One libcurl handle, set up for a server and reused from request to request.
 class Transfer {
 public:

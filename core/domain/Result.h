@@ -10,6 +10,7 @@ enum class ErrorCode {
     NotFound,
     Conflict,     ///< Someone else got there first.
     SignIn,       ///< The server refused the credentials.
+    SecondFactor, ///< The password is right, and the server wants a two-factor code too.
     Untrusted,    ///< The server's certificate could not be verified.
     NoPermission, ///< Signed in, but not allowed to do this.
     Refused,      ///< The server understood, and said no.

@@ -89,6 +89,15 @@ QDate dateFromAnswer(const Json& value) {
     return {part(0), part(1), part(2)};
 }
 
+std::optional<Instant> instantFromAnswer(const Json& value) {
+    if (value.kind() != Json::Kind::Number) {
+        const QDateTime time = QDateTime::fromString(value.text(), Qt::ISODateWithMs);
+        return time.isValid() ? std::optional(instantOf(time.toMSecsSinceEpoch())) : std::nullopt;
+    }
+    const QByteArrayList parts = value.bytes().split('.');
+    return instantOf((parts.size() == 1 ? parts[0] : parts[0] + parts[1].leftJustified(3, '0', true)).toLongLong());
+}
+
 JsonArray dateArray(QDate date) {
     return JsonArray().add(date.year()).add(date.month()).add(date.day());
 }

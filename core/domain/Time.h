@@ -7,6 +7,7 @@
 
 #include <chrono>
 #include <functional>
+#include <optional>
 
 namespace redrive {
 
@@ -40,6 +41,8 @@ using Clock = std::function<Instant()>;
 [[nodiscard]] Result<QDate> dateFromRequest(const Json& value, const QString& pattern, const QString& locale);
 /// Reads either shape in which Fineract answers with a date. Invalid when it is neither.
 [[nodiscard]] QDate dateFromAnswer(const Json& value);
+/// Reads a time in any of Fineract's shapes: epoch milliseconds, epoch seconds with a fraction, or ISO 8601.
+[[nodiscard]] std::optional<Instant> instantFromAnswer(const Json& value);
 /// [2027,1,2]
 [[nodiscard]] JsonArray dateArray(QDate date);
 

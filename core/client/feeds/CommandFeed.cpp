@@ -1,11 +1,35 @@
 #include "core/client/feeds/CommandFeed.h"
 
+#include "core/client/Api.h"
+#include "core/client/feeds/AuditLog.h"
 #include "core/client/feeds/EngineFeed.h"
+#include "core/client/feeds/LogFeed.h"
+#include "core/client/feeds/ReportLog.h"
+#include "core/client/feeds/SqlLog.h"
 
 namespace redrive::client {
 
-Result<std::unique_ptr<CommandFeed>> openFeed(Api& api, const Account&) {
-    return std::make_unique<EngineFeed>(api);
+namespace {
+
+std::unique_ptr<CommandLog> openLog(Api& api, FeedKind kind) {
+    if (kind == FeedKind::Sql)
+        return std::make_unique<SqlLog>(api.connection().sqlUrl, api.secrets().sqlPassword);
+    if (kind == FeedKind::Report)
+        return std::make_unique<ReportLog>(api);
+    return std::make_unique<AuditLog>(api);
+}
+
+} // namespace
+
+Result<std::unique_ptr<CommandFeed>> openFeed(Api& api, const Account& account) {
+    if (account.feed == FeedKind::Engine)
+        return std::make_unique<EngineFeed>(api);
+    Result<Routes> routes = Routes::load(api.connection().routesFile);
+    if (!routes)
+        return fail(routes.error());
+    return std::make_unique<LogFeed>(
+        openLog(api, account.feed), std::move(*routes),
+        LogFeed::Options{account.feed, api.connection().windowDays, account.mayRenameKeys});
 }
 
 } // namespace redrive::client

@@ -27,6 +27,8 @@ struct CommandRow {
     QString originalKey;
     /// What a rename would have left of this key, if it is too long to take the suffix.
     QString hashedKey;
+    /// The database takes keys that differ only in case for one key, as MariaDB does.
+    bool keyIgnoresCase = false;
     /// The request that makes this command. `method` is empty when its route is unknown, and `path` then is
     /// whatever tells its target apart.
     QByteArray method;
