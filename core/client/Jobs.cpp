@@ -1,0 +1,58 @@
+#include "core/client/Jobs.h"
+
+#include "core/client/Api.h"
+
+namespace redrive::client {
+
+namespace {
+
+constexpr qsizetype LongestTrace = 16'000;
+
+JobRun jobRunFrom(const Json& run) {
+    return {run["version"].integer().value_or(0),
+            instantFromAnswer(run["jobRunEndTime"].hasValue() ? run["jobRunEndTime"] : run["jobRunStartTime"]).value_or(Instant()),
+            run["status"].text() == "failed", run["jobRunErrorMessage"].text(),
+            run["jobRunErrorLog"].text().left(LongestTrace)};
+}
+
+} // namespace
+
+Result<std::vector<Job>> readJobs(Api& api) {
+    return api.get("/jobs").map([](const Json& list) {
+        std::vector<Job> jobs;
+        for (const Json& job : list.children()) {
+            const Json last = job["lastRunHistory"];
+            jobs.push_back({job["jobId"].integer().value_or(0), job["shortName"].text(), job["displayName"].text(),
+                            job["currentlyRunning"].boolean() == true,
+                            last.hasValue() ? std::optional(jobRunFrom(last)) : std::nullopt});
+        }
+        return jobs;
+    });
+}
+
+Result<std::vector<JobRun>> readJobRuns(Api& api, qint64 jobId, int limit) {
+    return api.get(QString("/jobs/%1/runhistory?orderBy=version&sortOrder=DESC&limit=%2").arg(jobId).arg(limit))
+        .map([](const Json& page) {
+            std::vector<JobRun> runs;
+            std::ranges::transform(page["pageItems"].children(), std::back_inserter(runs), jobRunFrom);
+            return runs;
+        });
+}
+
+Result<LoanLocks> readLoanLocks(Api& api, int limit) {
+    return api.get(QString("/loans/locked?page=0&limit=%1").arg(limit)).map([&](const Json& page) {
+        const std::vector<Json> content = page["content"].children();
+        LoanLocks locks{.complete = std::ssize(content) < limit};
+        for (const Json& lock : content) {
+            // A lock without an error is a close of business under way.
+            if (lock["error"].text().isEmpty())
+                continue;
+            const Instant at = instantFromAnswer(lock["lockPlacedOn"]).value_or(Instant());
+            locks.failed[lock["loanId"].integer().value_or(0)] = {epochMs(at), at, true, lock["error"].text(),
+                                                                  lock["stacktrace"].text().left(LongestTrace)};
+        }
+        return locks;
+    });
+}
+
+} // namespace redrive::client
