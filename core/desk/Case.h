@@ -10,7 +10,7 @@
 namespace redrive::desk {
 
 enum class Queue { Commands, Approvals, Jobs };
-inline constexpr std::array AllQueues{Queue::Commands, Queue::Approvals};
+inline constexpr std::array AllQueues{Queue::Commands, Queue::Approvals, Queue::Jobs};
 
 enum class CaseState { Open, Retrying, AwaitingApproval, Unknown, Resolved, Dismissed };
 inline constexpr std::array AllCaseStates{CaseState::Open,    CaseState::Retrying, CaseState::AwaitingApproval,
@@ -61,6 +61,7 @@ struct Case {
     Obstacle obstacle = Obstacle::None;
     bool needsEdit = false; ///< The same payload would fail the same way.
     bool keyTaken = false;  ///< A request for another target holds the sender's key.
+    bool running = false;   ///< Of a job: the server is running it now.
     int attempts = 0;
     int failures = 0;
     qint64 firstAttempt = 0;

@@ -50,7 +50,8 @@ Judge::Rights Judge::rightsFor(const QString& permission) const {
     if (const auto known = m_rights.constFind(permission); known != m_rights.cend())
         return *known;
     const client::Account& account = server.account;
-    const bool checked = server.settings.makerCheckerOn && server.settings.checked.contains(permission);
+    const bool checked = server.settings.makerCheckerOn &&
+                         (!server.settings.checkedKnown || server.settings.checked.contains(permission));
     return m_rights[permission] = {account.may(permission), account.mayCheck(permission),
                                    checked && account.isSuperUser()};
 }

@@ -2,14 +2,16 @@
 
 #include "core/desk/approvals/ApprovalRules.h"
 #include "core/desk/commands/CommandRules.h"
+#include "core/desk/jobs/JobRules.h"
 
 namespace redrive::desk {
 
 const QueueRules& rulesOf(Queue queue) {
     static const CommandRules commands;
     static const ApprovalRules approvals;
+    static const JobRules jobs;
     // In the order of Queue.
-    static const std::array<const QueueRules*, AllQueues.size()> all{&commands, &approvals};
+    static const std::array<const QueueRules*, AllQueues.size()> all{&commands, &approvals, &jobs};
     return *all.at(size_t(queue));
 }
 

@@ -43,6 +43,8 @@ public:
 
     /// The request for a ready case, with its unedited payload. Its key must be the same on every desk.
     [[nodiscard]] virtual client::Request request(Index& index, const Case& subject, const StoredItem& item) const = 0;
+    /// What became of a request that the server answered as done, once the index has been brought up to date.
+    [[nodiscard]] virtual Conclusion confirm(const Case&) const { return {Outcome::Succeeded}; }
     /// What the index shows became of a request that left; nothing while it shows no end.
     [[nodiscard]] virtual std::optional<Conclusion> lookUp(Index& index, const Case& subject,
                                                            const StoredItem& item) const = 0;

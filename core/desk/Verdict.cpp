@@ -49,7 +49,12 @@ std::map<Reason, Wording> readyWordings() {
                                    Text::tr("Dismissing sends nothing, and can be undone."))},
         {Reason::CanRestore,
          ready(Text::tr("Put back on the queue"), Text::tr("Restoring puts it back on the queue."))},
-        {Reason::CanRun, ready(Text::tr("Run again now"), Text::tr("It can be run again now."))},
+        {Reason::CanRun,
+         ready(Text::tr("Run again now"),
+               Text::tr("The job will run again now, in full. Its run history will tell how that ended."))},
+        {Reason::CanCloseLoan,
+         ready(Text::tr("Their close of business is run again"),
+               Text::tr("This loan's close of business will run again now. If that works, the loan is unlocked."))},
     };
 }
 
@@ -125,6 +130,13 @@ std::map<Reason, Wording> blockedWordings() {
                                     Text::tr("The server's log no longer has this case."), Tone::Neutral)},
         {Reason::Changed, blocked(Text::tr("Changed"), Text::tr("They changed after the preview"),
                                   Text::tr("Its request changed after the preview. Look at it again."))},
+        {Reason::JobRunning,
+         blocked(Text::tr("Running"), Text::tr("They are running, or have just been started"),
+                 Text::tr("It is running, or has just been started. The server will show how it ends."), Tone::Info)},
+        {Reason::JobMovesDate,
+         blocked(Text::tr("Moves the date"), Text::tr("Each of their runs adds a day to a business date"),
+                 Text::tr("Each run of this job adds a day, whatever the calendar says. Set the business date itself "
+                          "instead, and then dismiss this case."))},
         {Reason::BehindUnknown,
          blocked(Text::tr("Held back"), Text::tr("An earlier request on their account has no known outcome"),
                  Text::tr("An earlier request on its account has no known outcome, and their order is kept."))},

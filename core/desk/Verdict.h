@@ -58,6 +58,10 @@ enum class Reason : quint8 {
     // Already done
     Resolved,
     AlreadySo,
+    // Of jobs
+    CanCloseLoan,
+    JobRunning,
+    JobMovesDate,
 };
 
 /// The risks that an operator has accepted. They are recorded with the run.

@@ -88,7 +88,10 @@ QDate Payload::effectiveDate(const QStringList& alsoFields) const {
 }
 
 Print Payload::keyPrint(const QString& key) const {
-    return key.isEmpty() ? Print::None : printOf(QString(m_row.action + '\n' + m_row.entity + '\n' + key).toUtf8());
+    if (key.isEmpty())
+        return Print::None;
+    return printOf(
+        QString(m_row.action + '\n' + m_row.entity + '\n' + (m_row.keyIgnoresCase ? key.toLower() : key)).toUtf8());
 }
 
 QByteArray Payload::aim() const {

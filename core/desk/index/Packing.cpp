@@ -12,18 +12,19 @@ namespace {
 constexpr int DerivationVersion = 1;
 
 template <class CaseType> auto summaryFields(CaseType& c) {
-    return std::tie(c.standing, c.keyUse, c.obstacle, c.needsEdit, c.keyTaken, c.attempts, c.failures, c.firstAttempt,
-                    c.lastAttempt, c.lastAt, c.closedAt, c.cause, c.causeTitle, c.codes, c.command, c.permission,
-                    c.subject, c.customer, c.maker, c.currency, c.amount, c.effectiveDate, c.key, c.target, c.request,
-                    c.firstLook, c.lastLook, c.accounts[0], c.accounts[1]);
+    return std::tie(c.standing, c.keyUse, c.obstacle, c.needsEdit, c.keyTaken, c.running, c.attempts, c.failures,
+                    c.firstAttempt, c.lastAttempt, c.lastAt, c.closedAt, c.cause, c.causeTitle, c.codes, c.command,
+                    c.permission, c.subject, c.customer, c.maker, c.currency, c.amount, c.effectiveDate, c.key,
+                    c.target, c.request, c.firstLook, c.lastLook, c.accounts[0], c.accounts[1]);
 }
 
 template <class ServerType> auto serverFields(ServerType& server) {
     auto& a = server.account;
     auto& s = server.settings;
     return std::tie(a.kind, a.storeId, a.sample, a.user, a.permissions, a.headOffice, a.readOnlyNode, a.feed,
-                    a.timeZone, a.clockOffset, s.businessDateOn, s.businessDate, s.cobDate, s.hasRecoverableCodes,
-                    s.recoverableCodesOn, s.recoverableCodes, s.makerCheckerOn, s.makerMayCheck, s.checked, s.purgeAge);
+                    a.mayRenameKeys, a.timeZone, a.clockOffset, s.readable, s.businessDateOn, s.businessDate, s.cobDate,
+                    s.hasRecoverableCodes, s.recoverableCodesOn, s.recoverableCodes, s.makerCheckerOn, s.makerMayCheck,
+                    s.checked, s.checkedKnown, s.purgeAge);
 }
 
 template <class T> constexpr bool IsOptional = false;

@@ -28,8 +28,10 @@ QString caseIdOf(const client::Job& job) {
 /// The innermost exception's words, which say more than the wrapper's.
 QString causeIn(const client::JobRun& run) {
     const qsizetype innermost = run.trace.lastIndexOf("Caused by: ");
-    const QString thrown = run.trace.mid(std::max<qsizetype>(innermost, 0)).section('\n', 0, 0).section(": ", innermost < 0 ? 1 : 2);
-    const QString words = withoutIdsAndDates(thrown.isEmpty() || (innermost < 0 && !run.message.isEmpty()) ? run.message : thrown);
+    const QString thrown =
+        run.trace.mid(std::max<qsizetype>(innermost, 0)).section('\n', 0, 0).section(": ", innermost < 0 ? 1 : 2);
+    const QString words =
+        withoutIdsAndDates(thrown.isEmpty() || (innermost < 0 && !run.message.isEmpty()) ? run.message : thrown);
     return words.isEmpty() ? Text::tr("The job failed and gave no reason") : words;
 }
 
@@ -57,10 +59,7 @@ void openJobCase(Index& index, const Case& description, const JobRecord& record)
         subject.dismissedAt.reset();
     if (known && known->standing == Standing::Done)
         subject.firstAt = record.runs.back().at;
-    if (subject.cause != cause)
-        index.texts().add(cases.save(subject), QStringList{description.id, description.subject, last.message, cause}.join('\n'));
-    if (const Case* saved = cases.find(Queue::Jobs, description.id))
-        subject.ref = saved->ref;
+    const bool hasNewCause = subject.cause != cause;
     subject.standing = Standing::Open;
     subject.closedAt.reset();
     subject.confirmedAt.reset();
@@ -75,7 +74,9 @@ void openJobCase(Index& index, const Case& description, const JobRecord& record)
     subject.permission = description.permission;
     subject.obstacle = description.obstacle;
     saveRecord(index, subject.id, record);
-    cases.save(std::move(subject));
+    const CaseRef ref = cases.save(std::move(subject));
+    if (hasNewCause)
+        index.texts().add(ref, QStringList{description.id, description.subject, last.message, cause}.join('\n'));
 }
 
 void closeJobCase(Index& index, const Case& subject, const client::JobRun& success) {
@@ -128,7 +129,8 @@ CaseRefs openLoanCases(Index& index) {
     CaseRefs refs;
     sql::Rows rows = index.database().select("SELECT ref FROM cases WHERE queue = ?", Queue::Jobs);
     while (rows.next()) {
-        if (const Case& subject = index.cases()[rows.as<CaseRef>()]; isLoanCase(subject) && subject.standing == Standing::Open)
+        if (const Case& subject = index.cases()[rows.as<CaseRef>()];
+            isLoanCase(subject) && subject.standing == Standing::Open)
             refs.push_back(subject.ref);
     }
     return refs;
@@ -165,9 +167,8 @@ Result<> syncLocks(Desk& desk) {
     Result<client::LoanLocks> locks = client::readLoanLocks(desk.api(), LocksEachSync);
     if (locks && !locks->complete && desk.write(isTimeForAllLocks) == true)
         locks = client::readLoanLocks(desk.api(), MostLocks);
-    return locks.and_then([&](const client::LoanLocks& read) {
-        return desk.write([&](Index& index) { followLocks(index, read); });
-    });
+    return locks.and_then(
+        [&](const client::LoanLocks& read) { return desk.write([&](Index& index) { followLocks(index, read); }); });
 }
 
 Result<> unlessRefused(Result<> read) {
@@ -194,12 +195,13 @@ Result<> syncJobs(Desk& desk, const client::Server& server) {
     const Result<std::vector<client::Job>> jobs = client::readJobs(desk.api());
     Result<> synced = jobs.and_then([&](const std::vector<client::Job>& all) {
                               return desk.write([&](Index& index) { return followJobs(index, all); });
-                          }).and_then([&](const std::vector<client::Job>& failing) {
-        Result<> read;
-        for (auto job = failing.begin(); read && job != failing.end(); ++job)
-            read = readFailingJob(desk, *job);
-        return read;
-    });
+                          })
+                          .and_then([&](const std::vector<client::Job>& failing) {
+                              Result<> read;
+                              for (auto job = failing.begin(); read && job != failing.end(); ++job)
+                                  read = readFailingJob(desk, *job);
+                              return read;
+                          });
     // While the night's close runs, every loan is locked in turn, and failed ones are being tried again.
     const auto isClosing = [](const client::Job& job) { return job.running && job.shortName == CloseOfBusinessJob; };
     if (server.account.kind == client::ServerKind::Engine || (jobs && std::ranges::any_of(*jobs, isClosing)))

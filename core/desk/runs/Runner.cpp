@@ -126,7 +126,9 @@ void Runner::settleOne(Index& index, RunBook& book, Outgoing& sent, bool looked)
     const Reply& reply = *sent.reply;
     const Case& subject = index.cases()[sent.item.ref];
     std::optional<Conclusion> conclusion;
-    if (reply.kind == Done || reply.kind == Held)
+    if (reply.kind == Done && looked)
+        conclusion = rulesOf(m_run.queue).confirm(subject);
+    else if (reply.kind == Done || reply.kind == Held)
         conclusion = {reply.kind == Done ? Outcome::Succeeded : Outcome::AwaitingApproval};
     else if (looked)
         conclusion = rulesOf(m_run.queue).lookUp(index, subject, sent.item);
