@@ -16,7 +16,7 @@ auto badAmount(const QString& problem, QByteArrayView text) {
 
 } // namespace
 
-Result<Amount> Amount::parse(QByteArrayView text) {
+Result<Amount> Amount::parse(QByteArrayView text, int wholeDigits) {
     const bool negative = text.startsWith('-');
     QByteArrayView mantissa = text.sliced(negative ? 1 : 0);
     qint64 exponent = 0;
@@ -43,8 +43,8 @@ Result<Amount> Amount::parse(QByteArrayView text) {
         return Amount{};
     if (exponent < -Decimals)
         return badAmount(Text::tr("%1 has more than six decimal places."), text);
-    if (significant.size() + exponent > WholeDigits)
-        return badAmount(Text::tr("%1 has more than 13 digits before the decimal point."), text);
+    if (significant.size() + exponent > wholeDigits)
+        return badAmount(Text::tr("%2 has more than %1 digits before the decimal point.").arg(wholeDigits), text);
 
     Amount amount;
     for (const char digit : significant)
@@ -72,12 +72,20 @@ Result<Amount> Amount::fromRequest(const Json& value, const QString& locale) {
 }
 
 QString Amount::text() const {
-    QByteArray digits;
-    for (Millionths rest = m_millionths < 0 ? -m_millionths : m_millionths; rest > 0 || digits.size() <= Decimals;
-         rest /= 10)
-        digits.prepend(char('0' + int(rest % 10)));
-    digits.insert(digits.size() - Decimals, '.').chop(Decimals - std::max(2, decimalPlaces()));
-    return QString::fromLatin1(m_millionths < 0 ? '-' + digits : digits);
+    std::array<char, 48> digits{};
+    auto* first = digits.end();
+    Millionths rest = m_millionths < 0 ? -m_millionths : m_millionths;
+    for (int place = 0; rest > 0 || place <= Decimals; ++place) {
+        if (place == Decimals)
+            *--first = '.';
+        // Dividing 128 bits is a library call, and few amounts need it.
+        const Millionths tens = rest >> 64 ? rest / 10 : quint64(rest) / 10;
+        *--first = char('0' + int(rest - tens * 10));
+        rest = tens;
+    }
+    if (m_millionths < 0)
+        *--first = '-';
+    return QString::fromLatin1(first, digits.end() - first - (Decimals - std::max(2, decimalPlaces())));
 }
 
 QString Amount::grouped() const {
@@ -90,9 +98,14 @@ QString Amount::grouped() const {
 
 int Amount::decimalPlaces() const {
     int places = Decimals;
-    for (Millionths rest = m_millionths; places > 0 && rest % 10 == 0; rest /= 10)
+    for (int rest = int(m_millionths % 1'000'000); places > 0 && rest % 10 == 0; rest /= 10)
         --places;
     return places;
+}
+
+bool Amount::isStorable() const {
+    constexpr Millionths Limit = 10'000'000'000'000'000'000U;
+    return m_millionths > -Limit && m_millionths < Limit;
 }
 
 Amount& Amount::operator+=(Amount other) {

@@ -15,10 +15,11 @@ class Amount {
 public:
     static constexpr int Decimals = 6;
     static constexpr int WholeDigits = 13;
+    static constexpr int WholeDigitsOfTotals = 30;
 
     Amount() = default;
     /// Reads a number as JSON writes it. Refuses what it cannot hold exactly.
-    [[nodiscard]] static Result<Amount> parse(QByteArrayView text);
+    [[nodiscard]] static Result<Amount> parse(QByteArrayView text, int wholeDigits = WholeDigits);
     /// Reads a request's amount: a number, or a string spelled as `locale` spells it ("1.234,50" in "de").
     [[nodiscard]] static Result<Amount> fromRequest(const Json& value, const QString& locale);
 
@@ -27,6 +28,8 @@ public:
     /// "1,234.50"
     [[nodiscard]] QString grouped() const;
     [[nodiscard]] int decimalPlaces() const;
+    /// Whether it has no more than WholeDigits before the point.
+    [[nodiscard]] bool isStorable() const;
 
     Amount& operator+=(Amount other);
     Amount& operator-=(Amount other);

@@ -19,7 +19,7 @@ void resumeHistory(WriteScope& scope) {
 
 Engine::Engine(const StoreAddress& address, Clock clock, std::unique_ptr<FileLock> lock)
     : m_lock(std::move(lock)), m_clock(std::move(clock)), m_writer(address, m_clock, resumeHistory),
-      m_readers(address, ReaderThreads), m_signIn(address), m_scheduler(m_readers, m_writer, m_clock) {}
+      m_readers(address, ReaderThreads), m_signIn(address), m_scheduler(m_readers, m_writer, m_clock), m_jobWorkers(address, m_writer, m_clock, m_jobStarted) {}
 
 Result<std::unique_ptr<Engine>> Engine::open(const StoreAddress& address, Clock clock) {
     auto lock = lockDataFolder(address.dataFolder);
@@ -50,6 +50,8 @@ void Engine::submit(Command command, Respond respond) {
                            const std::lock_guard lock(m_mutex);
                            m_keysInUse.remove(key);
                        }
+                       if (key.first->action == u"EXECUTEJOB")
+                           m_jobStarted.ring();
                        respond(std::move(answer));
                    });
 }

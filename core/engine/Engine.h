@@ -3,6 +3,7 @@
 #include "core/engine/access/SignIn.h"
 #include "core/engine/commands/Command.h"
 #include "core/engine/controls/Scheduler.h"
+#include "core/engine/instructions/JobWorkers.h"
 
 namespace redrive::engine {
 
@@ -31,10 +32,12 @@ private:
     Clock m_clock;
     std::mutex m_mutex;
     QSet<KeyInUse> m_keysInUse;
+    Bell m_jobStarted;
     Writer m_writer;
     Readers m_readers;
     SignIn m_signIn;
     Scheduler m_scheduler;
+    JobWorkers m_jobWorkers;
 };
 
 } // namespace redrive::engine

@@ -36,6 +36,7 @@ Routes::Routes(const Clock& clock) {
     addBatchRoutes(*this);
     addBusinessDateRoutes(*this);
     addConfigurationRoutes(*this);
+    addInstructionRoutes(*this);
     addJobRoutes(*this);
     addLedgerRoutes(*this);
     addMakerCheckerRoutes(*this);

@@ -56,6 +56,7 @@ void addAuthenticationRoutes(Routes& routes);
 void addBatchRoutes(Routes& routes);
 void addBusinessDateRoutes(Routes& routes);
 void addConfigurationRoutes(Routes& routes);
+void addInstructionRoutes(Routes& routes);
 void addJobRoutes(Routes& routes);
 void addLedgerRoutes(Routes& routes);
 void addMakerCheckerRoutes(Routes& routes);

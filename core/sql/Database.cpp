@@ -9,6 +9,7 @@
 #include <QUrlQuery>
 
 #include <atomic>
+#include <charconv>
 #include <unordered_map>
 
 namespace redrive::sql {
@@ -71,6 +72,16 @@ QVariant bound(Amount amount) {
     return amount.text();
 }
 
+QVariant bound(IdList list) {
+    QByteArray text;
+    for (const qint64 id : list.ids) {
+        std::array<char, 24> digits{','};
+        const char* end = std::to_chars(digits.begin() + 1, digits.end(), id).ptr;
+        text += QByteArrayView(digits.begin() + (text.isEmpty() ? 1 : 0), end);
+    }
+    return bound(QString::fromLatin1(text));
+}
+
 Rows::~Rows() {
     m_query.finish();
 }
@@ -102,7 +113,7 @@ std::optional<Amount> Rows::optionalAmount() {
     const QByteArray column = bytes();
     if (column.isEmpty())
         return std::nullopt;
-    const Result<Amount> amount = Amount::parse(column);
+    const Result<Amount> amount = Amount::parse(column, Amount::WholeDigitsOfTotals);
     if (!amount)
         throw Failure(Failure::Kind::Other, amount.error().message);
     return *amount;
@@ -185,7 +196,7 @@ Result<std::unique_ptr<Database>> Database::openServer(const QUrl& url) {
                 url.toString(QUrl::RemovePassword | QUrl::RemoveQuery));
 }
 
-QSqlQuery& Database::executed(const QString& statement, std::span<const QVariant> values) {
+QSqlQuery& Database::executed(const QString& statement, std::span<const QVariant> values, std::span<const QVariant> leading) {
     auto found = m_connection->prepared.find(statement);
     if (found == m_connection->prepared.end()) {
         QSqlQuery query(m_connection->handle);
@@ -197,11 +208,13 @@ QSqlQuery& Database::executed(const QString& statement, std::span<const QVariant
         found = m_connection->prepared.emplace(statement, Connection::Prepared{std::move(query), placeholders}).first;
     }
     auto& [query, placeholders] = found->second;
-    for (int index = 0; const QVariant& value : values) {
-        if (index < placeholders.size())
-            query.bindValue(placeholders.at(index++), value);
-        else
-            query.bindValue(index++, value);
+    for (int index = 0; const std::span<const QVariant> part : {leading, values}) {
+        for (const QVariant& value : part) {
+            if (index < placeholders.size())
+                query.bindValue(placeholders.at(index++), value);
+            else
+                query.bindValue(index++, value);
+        }
     }
     if (!query.exec())
         raiseFailure(query.lastError());
@@ -226,13 +239,25 @@ std::optional<qint64> Database::insertBound(const QString& statement, std::span<
 }
 
 void Database::insertRows(const QString& into, int columns, std::span<const QVariant> values) {
+    runRows(into + " {ROWS}", columns, values);
+}
+
+void Database::runRows(const QString& statement, int columns, std::span<const QVariant> values,
+                       std::span<const QVariant> shared) {
     const QString row = '(' + QString("?,").repeated(columns - 1) + "?)";
     for (const size_t rowsAtOnce : {64, 8, 1}) {
         const size_t valuesAtOnce = rowsAtOnce * columns;
-        const QString statement = into + " VALUES " + QStringList(qsizetype(rowsAtOnce), row).join(',');
+        if (values.size() < valuesAtOnce)
+            continue;
+        const QString text = QString(statement).replace("{ROWS}", "VALUES " + QStringList(qsizetype(rowsAtOnce), row).join(','));
         for (; values.size() >= valuesAtOnce; values = values.subspan(valuesAtOnce))
-            executed(statement, values.first(valuesAtOnce));
+            executed(text, values.first(valuesAtOnce), shared);
     }
+}
+
+QString Database::inList() const {
+    return m_dialect == Dialect::Postgres ? QStringLiteral("= ANY (CAST(string_to_array(?, ',') AS BIGINT[]))")
+                                          : QStringLiteral("IN (SELECT value FROM json_each('[' || ? || ']'))");
 }
 
 void Database::execute(const QString& statement) {

@@ -26,6 +26,8 @@ public:
     enum class Kind { Duplicate, Transient, Disconnected, Other };
     Failure(Kind kind, const QString& message) : std::runtime_error(message.toStdString()), m_kind(kind) {}
     [[nodiscard]] Kind kind() const { return m_kind; }
+    /// A deadlock, a lock timeout or a server that is away: the same work may succeed in a moment.
+    [[nodiscard]] bool isPassing() const { return m_kind == Kind::Transient || m_kind == Kind::Disconnected; }
 
 private:
     Kind m_kind;
@@ -52,6 +54,11 @@ template <class Work> [[nodiscard]] auto guarded(Work&& work) -> typename AsResu
     }
 }
 
+/// The value that goes with `Database::inList`.
+struct IdList {
+    std::span<const qint64> ids;
+};
+
 // How values are stored in both dialects: numbers, enums, booleans and instants as integers, amounts and dates as
 // text, bytes as blobs. An empty string is never NULL.
 [[nodiscard]] QVariant bound(const QString& text);
@@ -60,6 +67,7 @@ template <class Work> [[nodiscard]] auto guarded(Work&& work) -> typename AsResu
 [[nodiscard]] QVariant bound(Instant instant);
 [[nodiscard]] QVariant bound(QDate date);
 [[nodiscard]] QVariant bound(Amount amount);
+[[nodiscard]] QVariant bound(IdList list);
 template <class T>
     requires std::integral<T> || std::is_enum_v<T>
 [[nodiscard]] QVariant bound(T number) {
@@ -129,6 +137,12 @@ public:
     }
     /// Inserts many rows in few statements. `into` is "INSERT INTO t (a, b)"; `values` holds row after row.
     void insertRows(const QString& into, int columns, std::span<const QVariant> values);
+    /// The same for any statement, in which {ROWS} stands for "VALUES (…), (…)". `shared` fills the placeholders
+    /// before it.
+    void runRows(const QString& statement, int columns, std::span<const QVariant> values,
+                 std::span<const QVariant> shared = {});
+    /// What follows a column to say that it is one of an IdList.
+    [[nodiscard]] QString inList() const;
 
     [[nodiscard]] Rows selectBound(const QString& statement, std::span<const QVariant> values);
     int runBound(const QString& statement, std::span<const QVariant> values);
@@ -140,7 +154,7 @@ private:
     Database(Dialect dialect, std::unique_ptr<Connection> connection);
     [[nodiscard]] static Result<std::unique_ptr<Database>> open(Dialect dialect, std::unique_ptr<Connection> connection,
                                                                 const QString& shownName);
-    QSqlQuery& executed(const QString& statement, std::span<const QVariant> values);
+    QSqlQuery& executed(const QString& statement, std::span<const QVariant> values, std::span<const QVariant> leading = {});
     std::optional<qint64> insertBound(const QString& statement, std::span<const QVariant> values);
 
     Dialect m_dialect;

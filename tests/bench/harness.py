@@ -21,6 +21,8 @@ ROOT = Path(__file__).resolve().parents[2]
 class Engine:
     url: str
     password: str
+    store: Path
+    process: int
 
     @property
     def headers(self) -> dict[str, str]:
@@ -31,8 +33,14 @@ class Engine:
         }
 
     def get(self, path: str) -> Any:
+        return self.call(path, None)
+
+    def post(self, path: str) -> Any:
+        return self.call(path, b"{}")
+
+    def call(self, path: str, body: bytes | None) -> Any:
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(urllib.request.Request(self.url + path, headers=self.headers)) as answer:
+        with direct.open(urllib.request.Request(self.url + path, body, headers=self.headers)) as answer:
             return json.load(answer)
 
 
@@ -66,7 +74,7 @@ class Bench:
             with subprocess.Popen(serve + (["--database", database] if database else []), env=environment,
                                   stdout=subprocess.PIPE, text=True) as server:
                 try:
-                    yield Engine(first_line(server).removeprefix("listening on "), password)
+                    yield Engine(first_line(server).removeprefix("listening on "), password, Path(store[1]), server.pid)
                 finally:
                     server.terminate()
 

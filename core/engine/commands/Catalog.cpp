@@ -5,6 +5,7 @@
 #include "core/engine/controls/CheckedPermissions.h"
 #include "core/engine/controls/Jobs.h"
 #include "core/engine/controls/Settings.h"
+#include "core/engine/instructions/InstructionCommands.h"
 #include "core/engine/ledger/Clients.h"
 #include "core/engine/ledger/Groups.h"
 #include "core/engine/ledger/SavingsCommands.h"
@@ -26,6 +27,10 @@ const std::vector<CommandType>& commandTypes() {
         {"WITHDRAWAL", "SAVINGSACCOUNT", "POST", "/savingsaccounts/{id}/transactions?command=withdrawal",
          "/savingsaccounts/{id}/transactions", withdraw},
         {"CREATE", "ACCOUNTTRANSFER", "POST", "/accounttransfers", {}, createTransfer},
+        {"CREATE", "STANDINGINSTRUCTION", "POST", "/standinginstructions", {}, createInstruction},
+        {"UPDATE", "STANDINGINSTRUCTION", "PUT", "/standinginstructions/{id}?command=update", "/standinginstructions", updateInstruction},
+        {"DELETE", "STANDINGINSTRUCTION", "PUT", "/standinginstructions/{id}?command=delete", "/standinginstructions", deleteInstruction},
+        {"RETRY", "STANDINGINSTRUCTION", "POST", "/recovery/instructions/{id}/retries", {}, retryInstruction, Control},
         {"UPDATE", "BUSINESS_DATE", "POST", "/businessdate", {}, updateBusinessDate, Control},
         {"UPDATE", "CONFIGURATION", "PUT", "/configurations/{id}", {}, updateSetting, Control},
         {"UPDATE", "PERMISSION", "PUT", "/permissions", {}, updateCheckedPermissions, Control},

@@ -5,7 +5,9 @@
 #include "core/engine/commands/Catalog.h"
 #include "core/engine/commands/Fields.h"
 #include "core/engine/commands/Processing.h"
+#include "core/domain/Instructions.h"
 #include "core/engine/controls/BusinessDates.h"
+#include "core/engine/instructions/JobRun.h"
 
 #include <QRegularExpression>
 
@@ -18,7 +20,7 @@ constexpr auto Midnight = "0 0 0 1/1 * ? *";
 struct JobKind {
     qint64 id;
     const char* shortName;
-    /// Returns why it failed, or nothing.
+    /// Returns why it failed, or nothing. Null for the standing instructions, whose runs take many transactions.
     QString (*run)(WriteScope&, const User&);
 };
 
@@ -32,7 +34,8 @@ QString advanceDate(WriteScope& scope, const User& maker, const QString& type) {
     return isHeld(answer) ? Text::tr("The date has not moved: the change awaits approval.") : QString{};
 }
 
-constexpr std::array<JobKind, 2> JobKinds{{
+constexpr std::array<JobKind, 3> JobKinds{{
+    {3, InstructionJob, nullptr},
     {1, "BDT_INC1", [](WriteScope& scope, const User& maker) { return advanceDate(scope, maker, BusinessDateType); }},
     {2, "BDT_COB1", [](WriteScope& scope, const User& maker) { return advanceDate(scope, maker, CobDateType); }},
 }};
@@ -53,7 +56,10 @@ bool meansMidnight(const QString& cron) {
     return daily.match(cron.simplified()).hasMatch();
 }
 
-void runJob(WriteScope& scope, const JobKind& job, const User& maker, const char* trigger) {
+/// False if the job is running already.
+bool runJob(WriteScope& scope, const JobKind& job, const User& maker, const char* trigger) {
+    if (!job.run)
+        return startJobRun(scope.database(), scope.businessDate(), scope.now(), trigger);
     const Instant started = scope.now();
     const QString error = job.run(scope, maker);
     sql::Database& database = scope.database();
@@ -61,6 +67,7 @@ void runJob(WriteScope& scope, const JobKind& job, const User& maker, const char
     database.run("INSERT INTO job_runs (short_name, version, started_at, ended_at, trigger_type, error) "
                  "VALUES (?, ?, ?, ?, ?, ?)",
                  job.shortName, last.value_or(0) + 1, started, scope.now(), trigger, error);
+    return true;
 }
 
 JsonObject describeRun(sql::Rows& row) {
@@ -94,8 +101,7 @@ Outcome<QByteArray> describeJob(sql::Database& database, qint64 id) {
             const std::optional<Instant> next = row.optionalInstant();
             job.add("active", next.has_value()).addPresent("nextRunTime", next ? isoText(*next) : QString{});
         }
-        // A run is one transaction, so no reader sees it under way.
-        return job.add("currentlyRunning", false)
+        return job.add("currentlyRunning", !kind.run && runUnderWay(database))
             .addPresent("lastRunHistory", jobRunListing(id)->first(database))
             .text();
     });
@@ -103,8 +109,8 @@ Outcome<QByteArray> describeJob(sql::Database& database, qint64 id) {
 
 QByteArray describeJobs(sql::Database& database) {
     JsonArray jobs;
-    for (const JobKind& kind : JobKinds)
-        jobs.add(RawJson{*describeJob(database, kind.id)});
+    for (qint64 id = 1; id <= qint64(JobKinds.size()); ++id)
+        jobs.add(RawJson{*describeJob(database, id)});
     return jobs.text();
 }
 
@@ -156,8 +162,8 @@ Outcome<JsonObject> executeJob(Execution& execution) {
         .verdict()
         .and_then([&] { return jobKind(execution.targetId); })
         .map([&](const JobKind& job) {
-            runJob(execution.scope, job, execution.maker, "application");
-            return JsonObject().add("resourceId", job.id);
+            const bool started = runJob(execution.scope, job, execution.maker, "application");
+            return JsonObject().add("resourceId", job.id).addPresent("alreadyRunning", started ? std::nullopt : std::optional(true));
         });
 }
 
@@ -187,10 +193,10 @@ void runDueJobs(WriteScope& scope) {
     sql::Database& database = scope.database();
     const QStringList due = dueJobs(database, scope.now());
     // The COB date goes first: moving the business date may set it too, and it must not move twice.
+    // The standing instructions go last, on the new date. While an earlier run is under way they stay due.
     for (auto job = JobKinds.rbegin(); job != JobKinds.rend(); ++job) {
-        if (!due.contains(job->shortName))
+        if (!due.contains(job->shortName) || !runJob(scope, *job, findUser(database, SystemName).value(), "cron"))
             continue;
-        runJob(scope, *job, findUser(database, SystemName).value(), "cron");
         database.run("UPDATE jobs SET next_run_at = ? WHERE short_name = ?", nextMidnight(scope), job->shortName);
     }
 }

@@ -3,6 +3,7 @@
 #include "core/domain/Recoverability.h"
 #include "core/domain/Text.h"
 #include "core/engine/commands/Fields.h"
+#include "core/engine/instructions/JobRun.h"
 #include "core/engine/store/Listing.h"
 
 namespace redrive::engine {
@@ -13,14 +14,19 @@ struct SettingKind {
     qint64 id;
     const char* name;
     const char* description;
+    qint64 least = 0;
+    qint64 most = std::numeric_limits<qint64>::max();
 };
 
-constexpr std::array<SettingKind, 5> SettingKinds{{
+constexpr std::array<SettingKind, 8> SettingKinds{{
     {1, "maker-checker", "Commands whose permission is flagged wait for a checker."},
     {2, "enable-same-maker-checker", "A maker may check their own command."},
     {3, "enable-business-date", "Dates are judged by the stored business date, not by the calendar."},
     {4, "enable-automatic-cob-date-adjustment", "Setting the business date sets the COB date to the day before."},
     {5, RecoverableCodesSetting, "Comma-separated error codes whose failures free their idempotency key."},
+    {6, PartitionSizeSetting, "How many due standing instructions a worker takes at a time.", 1, 100'000},
+    {7, ChunkSizeSetting, "How many standing instructions are tried in one transaction.", 1, 50'000},
+    {8, WorkersSetting, "How many threads of each engine work on the standing instructions.", 1, 16},
 }};
 
 struct Setting {
@@ -82,7 +88,9 @@ Outcome<JsonObject> updateSetting(Execution& execution) {
         return refuse(before.error());
     Fields fields(execution.body, "globalConfiguration");
     const bool enabled = fields.flag("enabled").value_or(before->enabled);
-    const qint64 number = fields.integer("value", 0).value_or(before->number);
+    const qint64 number = fields.integer("value", before->kind.least).value_or(before->number);
+    if (number > before->kind.most)
+        fields.reject("value", "is.greater.than.max", Text::tr("value must be at most %1.").arg(countText(before->kind.most)));
     const QDate givenDate = fields.date("dateValue");
     const QString givenText = fields.text("stringValue", MaxCodeListLength);
     if (const Outcome<> valid = fields.verdict(); !valid)

@@ -13,25 +13,10 @@ struct SavingsAccount {
     /// Each is invalid until it happens.
     QDate approvedOn;
     QDate activatedOn;
-    Amount balance;
-};
-
-/// One side of a movement of money, with the request's names for the fields that a refusal points at.
-struct Posting {
-    /// Numbered as Fineract numbers its transaction types.
-    enum class Type { Deposit = 1, Withdrawal = 2 };
-    Type type = Type::Deposit;
-    QDate date;
-    Amount amount;
-    const char* dateField = "transactionDate";
-    const char* amountField = "transactionAmount";
 };
 
 [[nodiscard]] Outcome<SavingsAccount> findAccount(sql::Database& database, qint64 id, const QString& field = "id");
 [[nodiscard]] ApiProblem unknownAccount(qint64 id, const QString& field = "id");
-
-/// Checks the posting, changes the balance and returns the new transaction's id.
-[[nodiscard]] Outcome<qint64> post(WriteScope& scope, const SavingsAccount& account, const Posting& posting);
 
 /// Conditions name the accounts as `a`.
 [[nodiscard]] Listing accountListing();

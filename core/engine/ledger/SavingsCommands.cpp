@@ -1,6 +1,7 @@
 #include "core/engine/ledger/SavingsCommands.h"
 
 #include "core/domain/Text.h"
+#include "core/engine/ledger/Book.h"
 #include "core/engine/ledger/Clients.h"
 #include "core/engine/ledger/Office.h"
 #include "core/engine/ledger/SavingsAccount.h"
@@ -63,13 +64,13 @@ auto wrongState(const QString& code, const QString& message, qint64 id) {
     return refuse(ApiError::validation({{code, message.arg(id), "id", {QString::number(id)}}}));
 }
 
-Outcome<JsonObject> transact(Execution& execution, Posting::Type type) {
+Outcome<JsonObject> transact(Execution& execution, Posting posting) {
     const Outcome<SavingsAccount> account = targetAccount(execution);
     if (!account)
         return refuse(account.error());
     execution.subject.currency = account->currency;
     Fields fields(execution.body, "savingsaccount.transaction");
-    const Posting posting{type, fields.date("transactionDate", Fields::Need::Required),
+    const Movement movement{fields.date("transactionDate", Fields::Need::Required),
                           fields.amount("transactionAmount")};
     const qint64 paymentType = fields.id("paymentTypeId");
     fields.allow({"note", "accountNumber", "checkNumber", "routingCode", "receiptNumber", "bankNumber"});
@@ -78,7 +79,10 @@ Outcome<JsonObject> transact(Execution& execution, Posting::Type type) {
     if (paymentType != PaymentTypeId)
         return refuse(ApiError::notFound(
             unknownId("error.msg.payment.type.invalid", Text::tr("payment type"), paymentType, "paymentTypeId")));
-    return post(execution.scope, *account, posting).map([&](qint64 transactionId) -> JsonObject {
+    Book book(execution.database(), execution.scope.businessDate(), {account->id});
+    return book.post(account->id, posting, movement).map([&]() -> JsonObject {
+        book.write();
+        const qint64 transactionId = *execution.database().integer("SELECT max(id) FROM savings_transactions");
         execution.made.resourceId = transactionId;
         return accountResult(account->clientId, account->id, transactionId)
             .add("changes", JsonObject().add("paymentTypeId", paymentType));
@@ -154,11 +158,11 @@ Outcome<JsonObject> activateAccount(Execution& execution) {
 }
 
 Outcome<JsonObject> deposit(Execution& execution) {
-    return transact(execution, Posting::Type::Deposit);
+    return transact(execution, Posting::Deposit);
 }
 
 Outcome<JsonObject> withdraw(Execution& execution) {
-    return transact(execution, Posting::Type::Withdrawal);
+    return transact(execution, Posting::Withdrawal);
 }
 
 } // namespace redrive::engine

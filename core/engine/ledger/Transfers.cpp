@@ -1,8 +1,8 @@
 #include "core/engine/ledger/Transfers.h"
 
 #include "core/domain/Text.h"
+#include "core/engine/ledger/Book.h"
 #include "core/engine/ledger/Office.h"
-#include "core/engine/ledger/SavingsAccount.h"
 
 namespace redrive::engine {
 
@@ -45,21 +45,16 @@ JsonObject describeTransfer(sql::Rows& row) {
     transfer.add("id", row.integer()).add("reversed", false).add("currency", describeCurrency(row.text()));
     transfer.add("transferAmount", exactNumber(row.amount())).add("transferDate", dateArray(row.date()));
     transfer.add("transferDescription", row.text());
-    describeSide(transfer, "from", row);
-    describeSide(transfer, "to", row);
+    describeSides(transfer, row);
     return transfer;
 }
 
 } // namespace
 
-Outcome<JsonObject> createTransfer(Execution& execution) {
+Outcome<TransferSides> readTransferSides(Execution& execution, Fields& fields) {
     sql::Database& database = execution.database();
-    Fields fields(execution.body, "accounttransfer");
     const auto from = readSide(database, fields, {"fromOfficeId", "fromClientId", "fromAccountType", "fromAccountId"});
     const auto to = readSide(database, fields, {"toOfficeId", "toClientId", "toAccountType", "toAccountId"});
-    Posting posting{Posting::Type::Withdrawal, fields.date("transferDate", Fields::Need::Required),
-                    fields.amount("transferAmount"), "transferDate", "transferAmount"};
-    const QString description = fields.text("transferDescription", 200, Fields::Need::Required);
     if (from)
         execution.subject = {.clientId = from->clientId, .savingsId = from->id, .currency = from->currency};
     if (from && to && from->id == to->id)
@@ -68,35 +63,37 @@ Outcome<JsonObject> createTransfer(Execution& execution) {
         return refuse(valid.error());
     if (!from || !to)
         return refuse(from ? to.error() : from.error());
-    if (from->currency != to->currency)
-        return refuse(ApiError::domainRule(
-            {"error.msg.accounttransfer.different.currencies",
-             Text::tr("The accounts hold different currencies, %1 and %2.").arg(from->currency, to->currency),
-             "toAccountId",
-             {from->currency, to->currency}}));
+    return requireSameCurrency(from->currency, to->currency).map([&] { return TransferSides{*from, *to}; });
+}
 
-    return post(execution.scope, *from, posting)
-        .and_then([&](qint64) {
-            posting.type = Posting::Type::Deposit;
-            return post(execution.scope, *to, posting);
-        })
-        .map([&](qint64) -> JsonObject {
-            execution.made.resourceId =
-                database.insert("INSERT INTO account_transfers (from_account_id, to_account_id, date, amount, "
-                                "description) VALUES (?, ?, ?, ?, ?)",
-                                from->id, to->id, posting.date, posting.amount, description);
-            return JsonObject().add("savingsId", from->id).add("resourceId", execution.made.resourceId);
+Outcome<JsonObject> createTransfer(Execution& execution) {
+    Fields fields(execution.body, "accounttransfer");
+    const Movement movement{fields.date("transferDate", Fields::Need::Required), fields.amount("transferAmount"),
+                            "transferDate", "transferAmount"};
+    const QString description = fields.text("transferDescription", 200, Fields::Need::Required);
+    return readTransferSides(execution, fields).and_then([&](const TransferSides& sides) {
+        Book book(execution.database(), execution.scope.businessDate(), {sides.from.id, sides.to.id});
+        return book.transfer(sides.from.id, sides.to.id, movement, description).map([&]() -> JsonObject {
+            book.write();
+            execution.made.resourceId = execution.database().integer("SELECT max(id) FROM account_transfers");
+            return JsonObject().add("savingsId", sides.from.id).add("resourceId", execution.made.resourceId);
         });
+    });
+}
+
+QString sideJoins(const QString& table) {
+    return QString("JOIN savings_accounts fa ON fa.id = %1.from_account_id JOIN clients fc ON fc.id = fa.client_id "
+                   "JOIN savings_accounts ta ON ta.id = %1.to_account_id JOIN clients tc ON tc.id = ta.client_id").arg(table);
+}
+
+void describeSides(JsonObject& json, sql::Rows& row) {
+    describeSide(json, "from", row);
+    describeSide(json, "to", row);
 }
 
 Listing transferListing() {
-    return {"t.id, p.currency, t.amount, t.date, t.description, fa.id, fc.id, fc.display_name, ta.id, tc.id, "
-            "tc.display_name",
-            "account_transfers t",
-            "JOIN savings_accounts fa ON fa.id = t.from_account_id JOIN clients fc ON fc.id = fa.client_id "
-            "JOIN savings_accounts ta ON ta.id = t.to_account_id JOIN clients tc ON tc.id = ta.client_id "
-            "JOIN savings_products p ON p.id = fa.product_id",
-            "t.id", describeTransfer};
+    return {QString("t.id, p.currency, t.amount, t.date, t.description, ") + SideColumns, "account_transfers t",
+            sideJoins("t") + " JOIN savings_products p ON p.id = fa.product_id", "t.id", describeTransfer};
 }
 
 } // namespace redrive::engine

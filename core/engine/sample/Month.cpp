@@ -4,6 +4,7 @@
 #include "core/engine/controls/BusinessDates.h"
 #include "core/engine/controls/Settings.h"
 #include "core/engine/sample/Customers.h"
+#include "core/engine/sample/StandingOrders.h"
 
 namespace redrive::engine::sample {
 
@@ -162,6 +163,7 @@ void liveAMonth(sql::Database& database, const SampleOptions& options, Instant n
     database.run("UPDATE store SET time_zone = ?, sample = 1", Zone);
     database.run("INSERT INTO savings_products (name, currency) VALUES ('Naira savings', 'NGN')");
     Month(database, options, today, instantOf(today.startOfDay(zone).toMSecsSinceEpoch())).live(now);
+    payStandingOrders(database, today.addDays(-Days), today.addDays(-1), zone);
 }
 
 } // namespace redrive::engine::sample

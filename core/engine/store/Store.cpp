@@ -112,4 +112,8 @@ void takeWriteTurn(sql::Database& database) {
         database.execute("SELECT pg_advisory_xact_lock(hashtext('redrive writer'))");
 }
 
+void shareWriteTurn(sql::Database& database) {
+    database.execute("SELECT pg_advisory_xact_lock_shared(hashtext('redrive writer'))");
+}
+
 } // namespace redrive::engine

@@ -33,5 +33,7 @@ struct StoreInfo {
 
 /// Makes the open transaction the only one that writes, until it ends. SQLite does that by itself.
 void takeWriteTurn(sql::Database& database);
+/// On PostgreSQL: keeps out those that take the turn, and lets in others that share it. They must lock their rows.
+void shareWriteTurn(sql::Database& database);
 
 } // namespace redrive::engine

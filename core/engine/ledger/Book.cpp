@@ -1,0 +1,112 @@
+#include "core/engine/ledger/Book.h"
+
+#include "core/domain/Text.h"
+#include "core/engine/commands/Fields.h"
+
+namespace redrive::engine {
+
+Book::Book(sql::Database& database, QDate businessDate, std::vector<qint64> accounts)
+    : m_database(database), m_businessDate(businessDate) {
+    std::ranges::sort(accounts);
+    accounts.erase(std::unique(accounts.begin(), accounts.end()), accounts.end());
+    m_accounts.reserve(accounts.size());
+    sql::Rows rows = database.select(
+        "SELECT a.id, (SELECT currency FROM savings_products WHERE id = a.product_id), a.activated_on, a.balance "
+        "FROM savings_accounts a WHERE a.id " + database.inList() + " ORDER BY a.id" +
+            (database.dialect() == sql::Dialect::Postgres ? " FOR NO KEY UPDATE" : ""),
+        sql::IdList{accounts});
+    while (rows.next())
+        m_accounts.push_back({rows.integer(), rows.text(), rows.date(), rows.amount()});
+}
+
+Outcome<> Book::post(qint64 account, Posting posting, const Movement& movement) {
+    Account& held = this->account(account);
+    return check(held, posting, movement).map([&] { apply(held, posting, movement, sql::bound(movement.amount)); });
+}
+
+Outcome<> Book::transfer(qint64 from, qint64 to, const Movement& movement, const QString& description) {
+    Account& payer = account(from);
+    Account& payee = account(to);
+    return requireSameCurrency(payer.currency, payee.currency)
+        .and_then([&] { return check(payer, Posting::Withdrawal, movement); })
+        .and_then([&] { return check(payee, Posting::Deposit, movement); })
+        .map([&] {
+            const QVariant amount = sql::bound(movement.amount);
+            apply(payer, Posting::Withdrawal, movement, amount);
+            apply(payee, Posting::Deposit, movement, amount);
+            m_transfers.insert(m_transfers.end(), {from, to, stored(movement.date), amount, sql::bound(description)});
+        });
+}
+
+void Book::write() {
+    std::vector<QVariant> balances;
+    for (Account& account : m_accounts) {
+        if (account.changedTo.isValid())
+            balances.insert(balances.end(), {account.id, std::exchange(account.changedTo, {})});
+    }
+    m_database.runRows("UPDATE savings_accounts SET balance = v.column2 FROM ({ROWS}) AS v "
+                       "WHERE id = CAST(v.column1 AS BIGINT)",
+                       2, balances);
+    m_database.insertRows("INSERT INTO savings_transactions (account_id, type, date, amount, running_balance)", 5,
+                          std::exchange(m_transactions, {}));
+    m_database.insertRows("INSERT INTO account_transfers (from_account_id, to_account_id, date, amount, description)",
+                          5, std::exchange(m_transfers, {}));
+}
+
+Outcome<> Book::check(const Account& account, Posting posting, const Movement& movement) const {
+    const auto code = [](const char* rule) { return QString("error.msg.savingsaccount.transaction.") + rule; };
+    const auto invalid = [](const ApiProblem& problem) { return refuse(ApiError::validation({problem})); };
+    const auto number = [&] { return QString::number(account.id); };
+    if (!account.activatedOn.isValid())
+        return invalid(
+            {code("account.is.not.active"), Text::tr("Account %1 is not active.").arg(number()), "id", {number()}});
+    if (movement.date > m_businessDate)
+        return invalid(futureDate(code("in.the.future"), movement.dateField, movement.date, m_businessDate));
+    if (movement.date < account.activatedOn)
+        return invalid(earlyDate(code("before.activation.date"), movement.dateField, movement.date,
+                                 Text::tr("the account was activated"), account.activatedOn));
+    if (posting == Posting::Withdrawal && account.balance < movement.amount)
+        return refuse(ApiError::domainRule({code("insufficient.account.balance"),
+                                            Text::tr("Insufficient balance: account %1 holds %2, and %3 is needed.")
+                                                .arg(number(), moneyText(account.balance, account.currency),
+                                                     moneyText(movement.amount, account.currency)),
+                                            movement.amountField,
+                                            {account.balance.text(), movement.amount.text()}}));
+    if (posting == Posting::Deposit && !(account.balance + movement.amount).isStorable())
+        return refuse(ApiError::domainRule(
+            {code("balance.too.large"),
+             Text::tr("The balance of account %1 would have more than 13 digits before the point.").arg(number()),
+             movement.amountField}));
+    return {};
+}
+
+void Book::apply(Account& account, Posting posting, const Movement& movement, const QVariant& amount) {
+    account.balance = posting == Posting::Deposit ? account.balance + movement.amount : account.balance - movement.amount;
+    account.changedTo = sql::bound(account.balance);
+    m_transactions.insert(m_transactions.end(),
+                          {account.id, sql::bound(posting), stored(movement.date), amount, account.changedTo});
+}
+
+Book::Account& Book::account(qint64 id) {
+    const auto found = std::ranges::lower_bound(m_accounts, id, {}, &Account::id);
+    if (found == m_accounts.end() || found->id != id)
+        throw sql::Failure(sql::Failure::Kind::Other, Text::tr("The store has lost account %1.").arg(id));
+    return *found;
+}
+
+const QVariant& Book::stored(QDate date) {
+    if (m_lastDate.first != date)
+        m_lastDate = {date, sql::bound(date)};
+    return m_lastDate.second;
+}
+
+Outcome<> requireSameCurrency(const QString& from, const QString& to) {
+    if (from == to)
+        return {};
+    return refuse(ApiError::domainRule({"error.msg.accounttransfer.different.currencies",
+                                        Text::tr("The accounts hold different currencies, %1 and %2.").arg(from, to),
+                                        "toAccountId",
+                                        {from, to}}));
+}
+
+} // namespace redrive::engine
