@@ -28,7 +28,8 @@ QDate firstByMonths(const Recurrence& rule, QDate date) {
     if (dayInMonth(anchor, rule.day) < rule.from)
         anchor += unitMonths;
     const qint64 step = qint64(unitMonths) * rule.interval;
-    const qint64 number = anchor + roundedUp(std::max<qint64>(0, monthNumber(date.year(), date.month()) - anchor), step);
+    const qint64 number =
+        anchor + roundedUp(std::max<qint64>(0, monthNumber(date.year(), date.month()) - anchor), step);
     const QDate due = dayInMonth(number, rule.day);
     return due < date ? dayInMonth(number + step, rule.day) : due;
 }
@@ -37,9 +38,10 @@ QDate firstByMonths(const Recurrence& rule, QDate date) {
 
 QDate Recurrence::firstFrom(QDate date) const {
     date = std::max(date, from);
-    const QDate due = unit >= Unit::Months
-                          ? firstByMonths(*this, date)
-                          : from.addDays(roundedUp(from.daysTo(date), qint64(interval) * (unit == Unit::Weeks ? 7 : 1)));
+    const QDate due =
+        unit >= Unit::Months
+            ? firstByMonths(*this, date)
+            : from.addDays(roundedUp(from.daysTo(date), qint64(interval) * (unit == Unit::Weeks ? 7 : 1)));
     return till.isValid() && due >= till ? QDate() : due;
 }
 

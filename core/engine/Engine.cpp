@@ -19,7 +19,8 @@ void resumeHistory(WriteScope& scope) {
 
 Engine::Engine(const StoreAddress& address, Clock clock, std::unique_ptr<FileLock> lock)
     : m_lock(std::move(lock)), m_clock(std::move(clock)), m_writer(address, m_clock, resumeHistory),
-      m_readers(address, ReaderThreads), m_signIn(address), m_scheduler(m_readers, m_writer, m_clock), m_jobWorkers(address, m_writer, m_clock, m_jobStarted) {}
+      m_readers(address, ReaderThreads), m_signIn(address), m_scheduler(m_readers, m_writer, m_clock),
+      m_jobWorkers(address, m_writer, m_clock, m_jobStarted) {}
 
 Result<std::unique_ptr<Engine>> Engine::open(const StoreAddress& address, Clock clock) {
     auto lock = lockDataFolder(address.dataFolder);

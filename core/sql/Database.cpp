@@ -196,7 +196,8 @@ Result<std::unique_ptr<Database>> Database::openServer(const QUrl& url) {
                 url.toString(QUrl::RemovePassword | QUrl::RemoveQuery));
 }
 
-QSqlQuery& Database::executed(const QString& statement, std::span<const QVariant> values, std::span<const QVariant> leading) {
+QSqlQuery& Database::executed(const QString& statement, std::span<const QVariant> values,
+                              std::span<const QVariant> leading) {
     auto found = m_connection->prepared.find(statement);
     if (found == m_connection->prepared.end()) {
         QSqlQuery query(m_connection->handle);
@@ -249,7 +250,8 @@ void Database::runRows(const QString& statement, int columns, std::span<const QV
         const size_t valuesAtOnce = rowsAtOnce * columns;
         if (values.size() < valuesAtOnce)
             continue;
-        const QString text = QString(statement).replace("{ROWS}", "VALUES " + QStringList(qsizetype(rowsAtOnce), row).join(','));
+        const QString text =
+            QString(statement).replace("{ROWS}", "VALUES " + QStringList(qsizetype(rowsAtOnce), row).join(','));
         for (; values.size() >= valuesAtOnce; values = values.subspan(valuesAtOnce))
             executed(text, values.first(valuesAtOnce), shared);
     }

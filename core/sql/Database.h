@@ -154,7 +154,8 @@ private:
     Database(Dialect dialect, std::unique_ptr<Connection> connection);
     [[nodiscard]] static Result<std::unique_ptr<Database>> open(Dialect dialect, std::unique_ptr<Connection> connection,
                                                                 const QString& shownName);
-    QSqlQuery& executed(const QString& statement, std::span<const QVariant> values, std::span<const QVariant> leading = {});
+    QSqlQuery& executed(const QString& statement, std::span<const QVariant> values,
+                        std::span<const QVariant> leading = {});
     std::optional<qint64> insertBound(const QString& statement, std::span<const QVariant> values);
 
     Dialect m_dialect;

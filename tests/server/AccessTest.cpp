@@ -13,7 +13,8 @@ class AccessTest : public QObject {
         const QString resource = route.pattern.section('/', 1, 1).section('?', 0, 0);
         if (route.method == "GET")
             return "viewer";
-        const QStringList ledger{"clients", "groups", "centers", "savingsaccounts", "accounttransfers", "standinginstructions", "batches"};
+        const QStringList ledger{
+            "clients", "groups", "centers", "savingsaccounts", "accounttransfers", "standinginstructions", "batches"};
         return ledger.contains(resource) ? "maker" : "operator";
     }
 

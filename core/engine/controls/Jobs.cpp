@@ -1,11 +1,11 @@
 #include "core/engine/controls/Jobs.h"
 
+#include "core/domain/Instructions.h"
 #include "core/domain/Text.h"
 #include "core/engine/access/Users.h"
 #include "core/engine/commands/Catalog.h"
 #include "core/engine/commands/Fields.h"
 #include "core/engine/commands/Processing.h"
-#include "core/domain/Instructions.h"
 #include "core/engine/controls/BusinessDates.h"
 #include "core/engine/instructions/JobRun.h"
 
@@ -163,7 +163,9 @@ Outcome<JsonObject> executeJob(Execution& execution) {
         .and_then([&] { return jobKind(execution.targetId); })
         .map([&](const JobKind& job) {
             const bool started = runJob(execution.scope, job, execution.maker, "application");
-            return JsonObject().add("resourceId", job.id).addPresent("alreadyRunning", started ? std::nullopt : std::optional(true));
+            return JsonObject()
+                .add("resourceId", job.id)
+                .addPresent("alreadyRunning", started ? std::nullopt : std::optional(true));
         });
 }
 

@@ -90,7 +90,8 @@ Outcome<JsonObject> updateSetting(Execution& execution) {
     const bool enabled = fields.flag("enabled").value_or(before->enabled);
     const qint64 number = fields.integer("value", before->kind.least).value_or(before->number);
     if (number > before->kind.most)
-        fields.reject("value", "is.greater.than.max", Text::tr("value must be at most %1.").arg(countText(before->kind.most)));
+        fields.reject("value", "is.greater.than.max",
+                      Text::tr("value must be at most %1.").arg(countText(before->kind.most)));
     const QDate givenDate = fields.date("dateValue");
     const QString givenText = fields.text("stringValue", MaxCodeListLength);
     if (const Outcome<> valid = fields.verdict(); !valid)

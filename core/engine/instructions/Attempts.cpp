@@ -32,8 +32,9 @@ void Attempts::recall(QDate due, const std::vector<qint64>& instructions) {
 }
 
 Outcome<> Attempts::pay(Book& book, const Instruction& instruction, QDate due, Amount amount) {
-    Outcome<> moved = book.transfer(instruction.from, instruction.to,
-                                    {m_occasion.businessDate, amount, "transferDate", "transferAmount"}, instruction.name);
+    Outcome<> moved =
+        book.transfer(instruction.from, instruction.to,
+                      {m_occasion.businessDate, amount, "transferDate", "transferAmount"}, instruction.name);
     if (!moved) {
         fail(instruction.id, due, amount, moved.error().specificCodes().first(), moved.error().summary());
         return moved;
@@ -114,9 +115,10 @@ void Attempts::writeCases() {
                        "paid = excluded.paid, change_number = excluded.change_number",
                        5, cases);
     for (const auto& [due, count] : m_days)
-        m_database.run("INSERT INTO instruction_days AS d (due_day, paid, failed) VALUES (?, ?, ?) ON CONFLICT (due_day) "
-                       "DO UPDATE SET paid = d.paid + excluded.paid, failed = d.failed + excluded.failed",
-                       dayNumber(due), count.paid, count.failed);
+        m_database.run(
+            "INSERT INTO instruction_days AS d (due_day, paid, failed) VALUES (?, ?, ?) ON CONFLICT (due_day) "
+            "DO UPDATE SET paid = d.paid + excluded.paid, failed = d.failed + excluded.failed",
+            dayNumber(due), count.paid, count.failed);
 }
 
 void announceEdit(sql::Database& database, const Instruction& instruction, QDate businessDate) {

@@ -23,10 +23,10 @@ qint64 timeOfAttempt(sql::Database& database, qint64 id) {
 
 JsonArray attemptsOn(sql::Database& database, qint64 instruction, QDate due) {
     JsonArray attempts;
-    sql::Rows rows = database.select(
-        "SELECT made_at, run_id, (SELECT name FROM users WHERE id = user_id), error_code, error FROM instruction_history "
-        "WHERE due_day = ? AND instruction_id = ? ORDER BY id",
-        dayNumber(due), instruction);
+    sql::Rows rows = database.select("SELECT made_at, run_id, (SELECT name FROM users WHERE id = user_id), error_code, "
+                                     "error FROM instruction_history "
+                                     "WHERE due_day = ? AND instruction_id = ? ORDER BY id",
+                                     dayNumber(due), instruction);
     while (rows.next())
         attempts.add(JsonObject()
                          .add("at", rows.integer())
@@ -71,9 +71,11 @@ Outcome<QByteArray> instructionCasesAfter(sql::Database& database, const QString
     JsonArray items;
     qint64 position = given.position;
     sql::Rows rows = database.select(
-        "SELECT k.change_number, " + Instruction::Columns + ", k.due_day, k.amount, c.display_name FROM instruction_cases k "
-        "JOIN standing_instructions i ON i.id = k.instruction_id JOIN savings_accounts a ON a.id = i.from_account_id "
-        "JOIN clients c ON c.id = a.client_id WHERE k.change_number > ? ORDER BY k.change_number LIMIT ?",
+        "SELECT k.change_number, " + Instruction::Columns +
+            ", k.due_day, k.amount, c.display_name FROM instruction_cases k "
+            "JOIN standing_instructions i ON i.id = k.instruction_id JOIN savings_accounts a ON a.id = "
+            "i.from_account_id "
+            "JOIN clients c ON c.id = a.client_id WHERE k.change_number > ? ORDER BY k.change_number LIMIT ?",
         position, limit);
     while (rows.next()) {
         position = rows.integer();
@@ -84,7 +86,9 @@ Outcome<QByteArray> instructionCasesAfter(sql::Database& database, const QString
         .add("items", items)
         .add("cursor", QString("%1-%2-%3").arg(position).arg(newest).arg(timeOfAttempt(database, newest)))
         .add("more", position < lastChange)
-        .add("ledger", QString("%1-%2").arg(lastChangeIn(database)).arg(database.integer("SELECT sum(paid) FROM instruction_days").value_or(0)))
+        .add("ledger", QString("%1-%2")
+                           .arg(lastChangeIn(database))
+                           .arg(database.integer("SELECT sum(paid) FROM instruction_days").value_or(0)))
         .text();
 }
 

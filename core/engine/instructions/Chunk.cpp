@@ -13,7 +13,8 @@ void moveNextDue(sql::Database& database, const JobRun& run, Moves moves) {
     for (auto& [next, ids] : moves) {
         std::ranges::sort(ids);
         // "+ 0" keeps the planner to the ids, where the due index would have it read the whole day.
-        database.run("UPDATE standing_instructions SET next_due = ? WHERE next_due + 0 <= ? AND id " + database.inList(),
+        database.run("UPDATE standing_instructions SET next_due = ? WHERE next_due + 0 <= ? AND id " +
+                         database.inList(),
                      dayNumber(next), dayNumber(run.businessDate), sql::IdList{ids});
     }
 }

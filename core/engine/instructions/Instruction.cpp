@@ -5,9 +5,9 @@
 
 namespace redrive::engine {
 
-const QString Instruction::Columns =
-    QStringLiteral("i.id, i.from_account_id, i.to_account_id, i.priority, i.status, i.next_due, i.frequency, "
-                   "i.recurrence_interval, i.on_day, i.on_month, i.valid_from, i.valid_till, i.amount, i.currency, i.name");
+const QString Instruction::Columns = QStringLiteral(
+    "i.id, i.from_account_id, i.to_account_id, i.priority, i.status, i.next_due, i.frequency, "
+    "i.recurrence_interval, i.on_day, i.on_month, i.valid_from, i.valid_till, i.amount, i.currency, i.name");
 
 Instruction Instruction::read(sql::Rows& row) {
     return {row.integer(),
@@ -30,7 +30,8 @@ std::vector<Instruction> Instruction::readAll(sql::Rows rows) {
 }
 
 std::optional<Instruction> findInstruction(sql::Database& database, qint64 id) {
-    sql::Rows row = database.select("SELECT " + Instruction::Columns + " FROM standing_instructions i WHERE id = ?", id);
+    sql::Rows row =
+        database.select("SELECT " + Instruction::Columns + " FROM standing_instructions i WHERE id = ?", id);
     return row.next() ? std::optional(Instruction::read(row)) : std::nullopt;
 }
 
@@ -51,8 +52,8 @@ void saveInstruction(sql::Database& database, const Instruction& instruction) {
                  "recurrence_interval = ?, on_day = ?, on_month = ?, valid_from = ?, valid_till = ?, amount = ?, "
                  "name = ? WHERE id = ?",
                  instruction.priority, instruction.status, dayNumber(instruction.nextDue), rule.unit, rule.interval,
-                 rule.day, rule.month, dayNumber(rule.from), dayNumber(rule.till), instruction.amount,
-                 instruction.name, instruction.id);
+                 rule.day, rule.month, dayNumber(rule.from), dayNumber(rule.till), instruction.amount, instruction.name,
+                 instruction.id);
 }
 
 ApiProblem unknownInstruction(qint64 id) {

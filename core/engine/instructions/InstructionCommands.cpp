@@ -140,17 +140,20 @@ JsonObject changesBetween(const Instruction& before, const Instruction& after) {
     compare("validTill", [](Terms terms) { return optionalDate(terms.recurrence.till); });
     compare("recurrenceFrequency", [](Terms terms) { return int(terms.recurrence.unit); });
     compare("recurrenceInterval", [](Terms terms) { return terms.recurrence.interval; });
-    compare("recurrenceOnMonthDay", [](Terms terms) { return JsonArray().add(terms.recurrence.month).add(terms.recurrence.day); });
+    compare("recurrenceOnMonthDay",
+            [](Terms terms) { return JsonArray().add(terms.recurrence.month).add(terms.recurrence.day); });
     return changes;
 }
 
-std::optional<ApiProblem> retryObstacle(const Instruction& instruction, QDate due, QDate today, Amount owed, Amount shown) {
+std::optional<ApiProblem> retryObstacle(const Instruction& instruction, QDate due, QDate today, Amount owed,
+                                        Amount shown) {
     if (instruction.status != InstructionStatus::Active)
         return ApiProblem{unpaid::NotActive, Text::tr("The instruction is disabled or deleted.")};
     if (due > today)
         return futureDate(unpaid::NotYetDue, "dueDate", due, today);
     if (shown != owed)
-        return ApiProblem{unpaid::AmountChanged, Text::tr("%1 was asked for, and %2 is due.").arg(shown.grouped(), owed.grouped())};
+        return ApiProblem{unpaid::AmountChanged,
+                          Text::tr("%1 was asked for, and %2 is due.").arg(shown.grouped(), owed.grouped())};
     return std::nullopt;
 }
 
@@ -214,10 +217,10 @@ Outcome<JsonObject> retryInstruction(Execution& execution) {
         return refuse(instruction ? valid.error() : instruction.error());
     const std::optional<Amount> owed = amountOwed(database, instruction->id, due);
     if (!owed)
-        return refuse(ApiError::notFound(
-            {"error.msg.standinginstruction.due.date.invalid",
-             Text::tr("Standing instruction %1 has no failure for %2.").arg(QString::number(instruction->id), isoText(due)),
-             "dueDate"}));
+        return refuse(ApiError::notFound({"error.msg.standinginstruction.due.date.invalid",
+                                          Text::tr("Standing instruction %1 has no failure for %2.")
+                                              .arg(QString::number(instruction->id), isoText(due)),
+                                          "dueDate"}));
 
     const Occasion occasion = occasionOf(execution);
     Book book(database, occasion.businessDate, {instruction->from, instruction->to});
@@ -234,7 +237,8 @@ Outcome<JsonObject> retryInstruction(Execution& execution) {
         problem = {paid.error().specificCodes().first(), paid.error().summary()};
     attempts.write(&book);
     if (problem)
-        return answer.add("paid", false).add("failure", JsonObject().add("code", problem->code).add("message", problem->message));
+        return answer.add("paid", false)
+            .add("failure", JsonObject().add("code", problem->code).add("message", problem->message));
     if (instruction->nextDue == due) {
         instruction->nextDue = instruction->recurrence.firstFrom(due.addDays(1));
         saveInstruction(database, *instruction);

@@ -25,7 +25,8 @@ JsonObject describeInstruction(sql::Rows& row) {
     JsonObject json = JsonObject().add("id", each.id).add("accountDetailId", each.id).add("name", each.name);
     describeSides(json, row);
     json.add("transferType", namedValue("accountTransferType", 1, "Account Transfer"))
-        .add("priority", namedValue("standingInstructionPriority", int(each.priority), priorities.at(int(each.priority) - 1)))
+        .add("priority",
+             namedValue("standingInstructionPriority", int(each.priority), priorities.at(int(each.priority) - 1)))
         .add("instructionType", namedValue("standingInstructionType", 1, "Fixed"))
         .add("status", namedValue("standingInstructionStatus", int(each.status), statuses.at(int(each.status) - 1)))
         .add("amount", exactNumber(each.amount))
@@ -34,7 +35,8 @@ JsonObject describeInstruction(sql::Rows& row) {
         .addPresent("validTill", optionalDate(rule.till))
         .addPresent("nextRunDate", optionalDate(each.nextDue))
         .add("recurrenceType", namedValue("accountTransferRecurrenceType", 1, "Periodic"))
-        .add("recurrenceFrequency", namedValue("recurring.periodFrequencyType", int(rule.unit), units.at(int(rule.unit))))
+        .add("recurrenceFrequency",
+             namedValue("recurring.periodFrequencyType", int(rule.unit), units.at(int(rule.unit))))
         .add("recurrenceInterval", rule.interval);
     return rule.day > 0 ? json.add("recurrenceOnMonthDay", JsonArray().add(rule.month).add(rule.day)) : json;
 }
@@ -46,14 +48,17 @@ JsonObject describeAttempt(sql::Rows& row) {
     json.add("status", moved ? "success" : "failed").add("amount", exactNumber(moved.value_or(Amount{})));
     json.add("attemptedAmount", exactNumber(row.amount())).add("dueDate", dateArray(readDay(row)));
     json.add("executionTime", dateArray(readDay(row))).add("madeAt", row.integer());
-    json.addPresent("runId", row.optionalInteger()).addPresent("errorCode", row.text()).addPresent("errorLog", row.text());
+    json.addPresent("runId", row.optionalInteger())
+        .addPresent("errorCode", row.text())
+        .addPresent("errorLog", row.text());
     describeSides(json, row);
     return json;
 }
 
 JsonObject describeJobRun(sql::Database& database, sql::Rows& row) {
     const qint64 id = row.integer();
-    JsonObject run = JsonObject().add("id", id).add("businessDate", isoText(readDay(row))).add("triggerType", row.text());
+    JsonObject run =
+        JsonObject().add("id", id).add("businessDate", isoText(readDay(row))).add("triggerType", row.text());
     run.add("startedAt", row.integer()).addPresent("endedAt", row.optionalInteger());
     for (const char* count : {"due", "handled", "paid", "failed", "missed"})
         run.add(count, row.integer());
@@ -61,26 +66,32 @@ JsonObject describeJobRun(sql::Database& database, sql::Rows& row) {
     for (sql::Rows each = database.select(
              "SELECT currency, paid, failed FROM instruction_run_amounts WHERE run_id = ? ORDER BY currency", id);
          each.next();)
-        amounts.add(JsonObject().add("currency", each.text()).add("paid", exactNumber(each.amount())).add("failed", exactNumber(each.amount())));
+        amounts.add(JsonObject()
+                        .add("currency", each.text())
+                        .add("paid", exactNumber(each.amount()))
+                        .add("failed", exactNumber(each.amount())));
     return run.add("amounts", amounts);
 }
 
 } // namespace
 
 Listing instructionListing() {
-    return {Instruction::Columns + ", " + SideColumns, "standing_instructions i", sideJoins("i"), "i.id", describeInstruction};
+    return {Instruction::Columns + ", " + SideColumns, "standing_instructions i", sideJoins("i"), "i.id",
+            describeInstruction};
 }
 
 Listing historyListing() {
     return {QString("h.id, i.id, i.name, h.moved, h.attempted, h.due_day, h.business_day, h.made_at, h.run_id, "
-                    "h.error_code, h.error, ") + SideColumns,
-            "instruction_history h", "JOIN standing_instructions i ON i.id = h.instruction_id " + sideJoins("i"), "h.id",
-            describeAttempt};
+                    "h.error_code, h.error, ") +
+                SideColumns,
+            "instruction_history h", "JOIN standing_instructions i ON i.id = h.instruction_id " + sideJoins("i"),
+            "h.id", describeAttempt};
 }
 
 QString historyOfInstructions(const QString& condition) {
     return "h.due_day IN (SELECT due_day FROM instruction_days) AND h.instruction_id IN "
-           "(SELECT i.id FROM standing_instructions i WHERE " + condition + ')';
+           "(SELECT i.id FROM standing_instructions i WHERE " +
+           condition + ')';
 }
 
 Listing paymentListing(qint64 instruction) {
@@ -98,22 +109,28 @@ Listing paymentListing(qint64 instruction) {
 QByteArray describeJobActivity(sql::Database& database) {
     JsonArray runs;
     for (sql::Rows rows = database.select("SELECT id, business_day, trigger_type, started_at, ended_at, due, handled, "
-                                          "paid, failed, missed FROM instruction_runs ORDER BY id DESC LIMIT ?", RunsShown);
+                                          "paid, failed, missed FROM instruction_runs ORDER BY id DESC LIMIT ?",
+                                          RunsShown);
          rows.next();)
         runs.add(describeJobRun(database, rows));
     JsonArray days;
-    for (sql::Rows rows = database.select("SELECT due_day, paid, failed FROM instruction_days ORDER BY due_day DESC LIMIT ?", DaysShown);
+    for (sql::Rows rows = database.select(
+             "SELECT due_day, paid, failed FROM instruction_days ORDER BY due_day DESC LIMIT ?", DaysShown);
          rows.next();)
-        days.add(JsonObject().add("date", isoText(readDay(rows))).add("paid", rows.integer()).add("failed", rows.integer()));
+        days.add(
+            JsonObject().add("date", isoText(readDay(rows))).add("paid", rows.integer()).add("failed", rows.integer()));
     return JsonObject().add("runs", runs).add("days", days).text();
 }
 
 QByteArray describeDue(sql::Database& database, QDate date, qint64 after) {
     sql::Rows rows = database.select(
-        "SELECT " + Instruction::Columns + ", a.balance, c.display_name, (SELECT 1 FROM instruction_history WHERE "
-        "due_day = ? AND instruction_id = i.id AND failure = 0), (SELECT 1 FROM instruction_cases WHERE instruction_id = "
-        "i.id AND due_day = i.next_due) FROM standing_instructions i JOIN savings_accounts a ON a.id = i.from_account_id "
-        "JOIN clients c ON c.id = a.client_id WHERE i.id > ? AND i.next_due + 0 <= ? ORDER BY i.id LIMIT ?",
+        "SELECT " + Instruction::Columns +
+            ", a.balance, c.display_name, (SELECT 1 FROM instruction_history WHERE "
+            "due_day = ? AND instruction_id = i.id AND failure = 0), (SELECT 1 FROM instruction_cases WHERE "
+            "instruction_id = "
+            "i.id AND due_day = i.next_due) FROM standing_instructions i JOIN savings_accounts a ON a.id = "
+            "i.from_account_id "
+            "JOIN clients c ON c.id = a.client_id WHERE i.id > ? AND i.next_due + 0 <= ? ORDER BY i.id LIMIT ?",
         dayNumber(date), after, dayNumber(date), DuePerPage);
     JsonArray items;
     int read = 0;
@@ -137,7 +154,12 @@ QByteArray describeDue(sql::Database& database, QDate date, qint64 after) {
                           .add("amount", exactNumber(each.amount))
                           .add("balance", exactNumber(balance)));
     }
-    return JsonObject().add("items", items).add("behind", behind).add("after", after).add("more", read == DuePerPage).text();
+    return JsonObject()
+        .add("items", items)
+        .add("behind", behind)
+        .add("after", after)
+        .add("more", read == DuePerPage)
+        .text();
 }
 
 } // namespace redrive::engine

@@ -35,7 +35,8 @@ bool startJobRun(sql::Database& database, QDate businessDate, Instant now, const
     if (runUnderWay(database))
         return false;
     const qint64 id = database.integer("SELECT max(id) FROM instruction_runs").value_or(0) + 1;
-    const auto due = database.integer("SELECT count(*) FROM standing_instructions WHERE next_due <= ?", dayNumber(businessDate));
+    const auto due =
+        database.integer("SELECT count(*) FROM standing_instructions WHERE next_due <= ?", dayNumber(businessDate));
     database.run("INSERT INTO instruction_runs (id, business_day, trigger_type, started_at, chunk_size, workers, due) "
                  "VALUES (?, ?, ?, ?, ?, ?, ?)",
                  id, dayNumber(businessDate), trigger, now, jobSetting(database, ChunkSizeSetting),

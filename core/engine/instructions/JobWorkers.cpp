@@ -99,7 +99,8 @@ void JobWorkers::work(const JobRun& run, TaskQueue<Partition>& partitions, const
                                 else
                                     writeThrough(m_writer, work);
                             }};
-    for (auto next = partitions.takeWaiting(1); !next.empty() && !stop.stop_requested(); next = partitions.takeWaiting(1)) {
+    for (auto next = partitions.takeWaiting(1); !next.empty() && !stop.stop_requested();
+         next = partitions.takeWaiting(1)) {
         const Result<> done = sql::guarded([&] {
             bool held = false;
             link.use([&](sql::Database& database) {

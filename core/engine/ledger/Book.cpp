@@ -12,7 +12,8 @@ Book::Book(sql::Database& database, QDate businessDate, std::vector<qint64> acco
     m_accounts.reserve(accounts.size());
     sql::Rows rows = database.select(
         "SELECT a.id, (SELECT currency FROM savings_products WHERE id = a.product_id), a.activated_on, a.balance "
-        "FROM savings_accounts a WHERE a.id " + database.inList() + " ORDER BY a.id" +
+        "FROM savings_accounts a WHERE a.id " +
+            database.inList() + " ORDER BY a.id" +
             (database.dialect() == sql::Dialect::Postgres ? " FOR NO KEY UPDATE" : ""),
         sql::IdList{accounts});
     while (rows.next())
@@ -81,7 +82,8 @@ Outcome<> Book::check(const Account& account, Posting posting, const Movement& m
 }
 
 void Book::apply(Account& account, Posting posting, const Movement& movement, const QVariant& amount) {
-    account.balance = posting == Posting::Deposit ? account.balance + movement.amount : account.balance - movement.amount;
+    account.balance =
+        posting == Posting::Deposit ? account.balance + movement.amount : account.balance - movement.amount;
     account.changedTo = sql::bound(account.balance);
     m_transactions.insert(m_transactions.end(),
                           {account.id, sql::bound(posting), stored(movement.date), amount, account.changedTo});

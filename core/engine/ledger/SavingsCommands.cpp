@@ -70,8 +70,7 @@ Outcome<JsonObject> transact(Execution& execution, Posting posting) {
         return refuse(account.error());
     execution.subject.currency = account->currency;
     Fields fields(execution.body, "savingsaccount.transaction");
-    const Movement movement{fields.date("transactionDate", Fields::Need::Required),
-                          fields.amount("transactionAmount")};
+    const Movement movement{fields.date("transactionDate", Fields::Need::Required), fields.amount("transactionAmount")};
     const qint64 paymentType = fields.id("paymentTypeId");
     fields.allow({"note", "accountNumber", "checkNumber", "routingCode", "receiptNumber", "bankNumber"});
     if (const Outcome<> valid = fields.verdict(); !valid)

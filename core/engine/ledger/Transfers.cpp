@@ -83,7 +83,8 @@ Outcome<JsonObject> createTransfer(Execution& execution) {
 
 QString sideJoins(const QString& table) {
     return QString("JOIN savings_accounts fa ON fa.id = %1.from_account_id JOIN clients fc ON fc.id = fa.client_id "
-                   "JOIN savings_accounts ta ON ta.id = %1.to_account_id JOIN clients tc ON tc.id = ta.client_id").arg(table);
+                   "JOIN savings_accounts ta ON ta.id = %1.to_account_id JOIN clients tc ON tc.id = ta.client_id")
+        .arg(table);
 }
 
 void describeSides(JsonObject& json, sql::Rows& row) {

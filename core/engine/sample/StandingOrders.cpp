@@ -53,7 +53,10 @@ public:
                 const Recurrence rule{kind.unit, 1, from.day(), from.month(), from};
                 const qint64 units = (kind.dollars + below(kind.dollars)) * (naira ? 500 : 1);
                 const QString name = QString("%1 SO-%2").arg(kind.purpose).arg(4100 + 2 * payer + order);
-                (void)insertInstruction(m_database, {0, account, payer % 141 == 1 ? neverActivated : payees.at(naira), kind.priority, InstructionStatus::Active, from, rule, *Amount::parse(QByteArray::number(units)), naira ? "NGN" : "USD", name});
+                (void)insertInstruction(m_database,
+                                        {0, account, payer % 141 == 1 ? neverActivated : payees.at(naira),
+                                         kind.priority, InstructionStatus::Active, from, rule,
+                                         *Amount::parse(QByteArray::number(units)), naira ? "NGN" : "USD", name});
             }
         }
     }
@@ -68,20 +71,24 @@ public:
         }
         startJobRun(m_database, date, now, "cron");
         const JobRun run = runUnderWay(m_database).value();
-        const sql::Failure timeout(sql::Failure::Kind::Transient, Text::tr("The database reported: %1").arg("database is locked"));
+        const sql::Failure timeout(sql::Failure::Kind::Transient,
+                                   Text::tr("The database reported: %1").arg("database is locked"));
         if (withLockTimeouts)
             settleChunk(m_database, run, std::span(due).last(std::min<size_t>(4, due.size())), now, &timeout);
         const auto inPlace = [&](const TransactionWork& work) { work(m_database); };
         for (const Partition& partition : partitionsLeft(m_database, run))
-            PartitionWork({inPlace, inPlace}, [&] { return now += Duration(20 + below(40)); }, run, partition).carryOut();
+            PartitionWork(
+                {inPlace, inPlace}, [&] { return now += Duration(20 + below(40)); }, run, partition)
+                .carryOut();
     }
 
     /// The back office pays the oldest, and nearly all that were missed. Money has since come in for half of the rest.
     void clearBacklog(QDate lastDay) {
         std::vector<std::pair<qint64, QDate>> unpaidDates;
-        for (sql::Rows rows = m_database.select(
-                 "SELECT instruction_id, due_day FROM instruction_history WHERE failure = 1 ORDER BY "
-                 "error_code <> ? OR instruction_id % 6 = 0, due_day, id", unpaid::Missed);
+        for (sql::Rows rows =
+                 m_database.select("SELECT instruction_id, due_day FROM instruction_history WHERE failure = 1 ORDER BY "
+                                   "error_code <> ? OR instruction_id % 6 = 0, due_day, id",
+                                   unpaid::Missed);
              rows.next();) {
             const qint64 id = rows.integer();
             unpaidDates.emplace_back(id, readDay(rows));
@@ -91,7 +98,9 @@ public:
         for (const auto& [id, due] : unpaidDates) {
             const Instruction instruction = findInstruction(m_database, id).value();
             const QDate date = std::min(due.addDays(1), lastDay);
-            Attempts attempts(m_database, {.user = clerk, .at = midnight(date) + 10h + Duration(below(7'200'000)), .businessDate = date});
+            Attempts attempts(
+                m_database,
+                {.user = clerk, .at = midnight(date) + 10h + Duration(below(7'200'000)), .businessDate = date});
             attempts.recall(due, {id});
             if (left <= LeftUnpaid && below(2) == 0)
                 continue;
@@ -112,7 +121,8 @@ private:
         const QDate since = active ? m_firstDay : QDate();
         return *m_database.insert("INSERT INTO savings_accounts (client_id, product_id, submitted_on, approved_on, "
                                   "activated_on, balance) VALUES (?, ?, ?, ?, ?, ?)",
-                                  m_clients[m_opened++ % m_clients.size()], naira ? 2 : 1, m_firstDay, since, since, Amount{});
+                                  m_clients[m_opened++ % m_clients.size()], naira ? 2 : 1, m_firstDay, since, since,
+                                  Amount{});
     }
 
     void topUp(const Instruction& instruction, QDate date) {
@@ -122,8 +132,10 @@ private:
     }
 
     [[nodiscard]] std::vector<Instruction> dueOn(QDate date) {
-        return Instruction::readAll(m_database.select(
-            "SELECT " + Instruction::Columns + " FROM standing_instructions i WHERE next_due <= ? ORDER BY next_due, id", dayNumber(date)));
+        return Instruction::readAll(
+            m_database.select("SELECT " + Instruction::Columns +
+                                  " FROM standing_instructions i WHERE next_due <= ? ORDER BY next_due, id",
+                              dayNumber(date)));
     }
 
     sql::Database& m_database;

@@ -10,8 +10,10 @@ namespace redrive::server {
 namespace {
 
 /// The parameters that pick instructions. `wrap` turns a condition on `i` into one on the listing.
-Outcome<> pickInstructions(engine::Listing& listing, const Request& request, const std::function<QString(const QString&)>& wrap) {
-    const QString ofClients = "i.from_account_id IN (SELECT a.id FROM savings_accounts a JOIN clients c ON c.id = a.client_id WHERE %1)";
+Outcome<> pickInstructions(engine::Listing& listing, const Request& request,
+                           const std::function<QString(const QString&)>& wrap) {
+    const QString ofClients =
+        "i.from_account_id IN (SELECT a.id FROM savings_accounts a JOIN clients c ON c.id = a.client_id WHERE %1)";
     for (const auto& [parameter, condition] : {std::pair<QString, QString>{"standingInstructionId", "i.id = ?"},
                                                {"fromAccountId", "i.from_account_id = ?"},
                                                {"clientId", ofClients.arg("c.id = ?")},
@@ -33,11 +35,15 @@ Outcome<QDate> dateParameter(const Request& request, const QString& parameter) {
     if (!request.query.contains(parameter))
         return QDate();
     const QString format = request.query.value("dateFormat", "yyyy-MM-dd");
-    return dateFromRequest(Json::parseOrMissing(jsonText(request.query.value(parameter))), format, request.query.value("locale", "en"))
-        .map_error([&](const Error&) { return request.unsupported(parameter, Text::tr("a date as %1").arg(format.left(60))); });
+    return dateFromRequest(Json::parseOrMissing(jsonText(request.query.value(parameter))), format,
+                           request.query.value("locale", "en"))
+        .map_error([&](const Error&) {
+            return request.unsupported(parameter, Text::tr("a date as %1").arg(format.left(60)));
+        });
 }
 
-Outcome<QByteArray> pageOf(engine::Listing& listing, sql::Database& database, const Request& request, const QMap<QString, QString>& orders) {
+Outcome<QByteArray> pageOf(engine::Listing& listing, sql::Database& database, const Request& request,
+                           const QMap<QString, QString>& orders) {
     return request.order(listing, orders)
         .and_then([&] { return request.page(engine::Page::Everything); })
         .and_then([&](const engine::Page& page) { return listing.page(database, page); });
@@ -64,7 +70,8 @@ Outcome<QByteArray> readInstruction(sql::Database& database, const Request& requ
 
 Outcome<QByteArray> listInstructionHistory(sql::Database& database, const Request& request) {
     engine::Listing listing = engine::historyListing();
-    for (const auto& [parameter, condition] : {std::pair{"fromDate", "h.business_day >= ?"}, {"toDate", "h.business_day < ?"}}) {
+    for (const auto& [parameter, condition] :
+         {std::pair{"fromDate", "h.business_day >= ?"}, {"toDate", "h.business_day < ?"}}) {
         const Outcome<QDate> date = dateParameter(request, parameter);
         if (!date)
             return engine::refuse(date.error());
@@ -72,7 +79,8 @@ Outcome<QByteArray> listInstructionHistory(sql::Database& database, const Reques
             listing.where(condition, engine::dayNumber(*date));
     }
     return pickInstructions(listing, request, engine::historyOfInstructions).and_then([&] {
-        return pageOf(listing, database, request, {{"id", "h.id"}, {"executionTime", "h.business_day"}, {"dueDate", "h.due_day"}});
+        return pageOf(listing, database, request,
+                      {{"id", "h.id"}, {"executionTime", "h.business_day"}, {"dueDate", "h.due_day"}});
     });
 }
 
@@ -80,7 +88,8 @@ Outcome<QByteArray> listDue(sql::Database& database, const Request& request) {
     return dateParameter(request, "date").and_then([&](QDate date) -> Outcome<QByteArray> {
         if (!date.isValid())
             return engine::refuse(request.unsupported("date", Text::tr("a date as %1").arg("yyyy-MM-dd")));
-        return request.number("after").map([&](std::optional<qint64> after) { return engine::describeDue(database, date, after.value_or(0)); });
+        return request.number("after").map(
+            [&](std::optional<qint64> after) { return engine::describeDue(database, date, after.value_or(0)); });
     });
 }
 
@@ -96,8 +105,10 @@ void addInstructionRoutes(Routes& routes) {
             return engine::instructionCasesAfter(database, request.query.value("after"), limit.value_or(UsualLimit));
         });
     });
-    routes.get("/recovery/instructions/balances", [](sql::Database& database, const Request&) { return engine::describeDebtors(database); });
-    routes.get("/recovery/instructions/runs", [](sql::Database& database, const Request&) { return engine::describeJobActivity(database); });
+    routes.get("/recovery/instructions/balances",
+               [](sql::Database& database, const Request&) { return engine::describeDebtors(database); });
+    routes.get("/recovery/instructions/runs",
+               [](sql::Database& database, const Request&) { return engine::describeJobActivity(database); });
     routes.get("/recovery/instructions/due", listDue);
 }
 
