@@ -46,6 +46,14 @@ redrive_library(setup app/setup PUBLIC redrive_sql PRIVATE redrive_server spdlog
 add_executable(redrivectl)
 redrive_sources(redrivectl app/ctl PRIVATE redrive_setup redrive_desk CLI11::CLI11)
 
+redrive_library(models ui/models MOC PUBLIC redrive_desk)
+redrive_library(widgets ui/widgets WIDGETS MOC PUBLIC redrive_models Qt6::Widgets PRIVATE Qt6::Svg redrive_resources)
+redrive_library(screens ui/screens WIDGETS MOC PUBLIC redrive_widgets)
+redrive_library(shell ui/shell WIDGETS MOC PUBLIC redrive_screens)
+
+add_executable(redrive)
+redrive_sources(redrive app/window WIDGETS PRIVATE redrive_shell redrive_setup redrive_engine)
+
 if(REDRIVE_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -1,0 +1,76 @@
+#include "app/setup/Process.h"
+#include "app/window/Launcher.h"
+#include "core/domain/Text.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QFileInfo>
+#include <QTextStream>
+#include <QTranslator>
+
+using namespace redrive;
+
+namespace {
+
+constexpr int WrongUse = 2;
+
+/// What the command line names, or else what was used last.
+Result<std::optional<window::Source>> chosenSource(const QCommandLineParser& line) {
+    if (!line.positionalArguments().isEmpty())
+        return fail(ErrorCode::InvalidInput, Text::tr("Unexpected argument '%1'.").arg(line.positionalArguments().first()));
+    if (line.isSet("url") && line.isSet("data"))
+        return fail(ErrorCode::InvalidInput, Text::tr("--url does not go with --data."));
+    for (const char* option : {"user", "tenant", "sql"}) {
+        if (line.isSet(option) && !line.isSet("url"))
+            return fail(ErrorCode::InvalidInput, Text::tr("--%1 goes with --url.").arg(option));
+    }
+    if (line.isSet("data"))
+        return window::Source{.dataFolder = QFileInfo(line.value("data")).absoluteFilePath()};
+    if (!line.isSet("url"))
+        return window::lastSource();
+    // The variable's password goes only to a server and a user that are named beside it.
+    return window::Source{.connection = {.url = client::baseUrlFrom(line.value("url")),
+                                         .tenant = line.value("tenant"),
+                                         .user = line.value("user"),
+                                         .sqlUrl = line.value("sql")},
+                          .secrets = {.password = line.isSet("user") ? qEnvironmentVariable("REDRIVE_PASSWORD") : QString()},
+                          .offlineFirst = true};
+}
+
+int refuse(const QString& message) {
+    QTextStream(stderr) << "redrive: " << message << '\n';
+    return WrongUse;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const QApplication application(argc, argv);
+    prepareProcess("redrive");
+    QGuiApplication::setApplicationDisplayName("Redrive");
+    QGuiApplication::setDesktopFileName("redrive");
+    QTranslator translator;
+    if (translator.load(QLocale(), "redrive", "_", dataHome() + "/translations"))
+        QCoreApplication::installTranslator(&translator);
+
+    QCommandLineParser line;
+    line.setApplicationDescription(Text::tr("Clears a bank's failure queues. With no server named, it opens the last one used."));
+    line.addHelpOption();
+    line.addVersionOption();
+    line.addOptions({{"url", Text::tr("The server's address. The password is in REDRIVE_PASSWORD, or is asked for."), "URL"},
+                     {"user", Text::tr("Who signs in."), "NAME"},
+                     {"tenant", Text::tr("The tenant."), "NAME", "default"},
+                     {"sql", Text::tr("Fineract's tenant database, read-only."), "URL"},
+                     {"data", Text::tr("The store of an embedded engine."), "DIR"},
+                     {"state", Text::tr("The folder of the index and the journal."), "DIR", dataHome() + "/state"}});
+    if (!line.parse(QCoreApplication::arguments()))
+        return refuse(line.errorText());
+    line.process(application);
+    const auto source = chosenSource(line);
+    if (!source)
+        return refuse(source.error().message);
+
+    window::Launcher launcher(line.value("state"));
+    launcher.start(*source);
+    return QApplication::exec();
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/client/Connection.h"
+#include "ui/widgets/Dialog.h"
+
+class QLineEdit;
+
+namespace redrive::ui {
+
+/// Asks where a server is, and who signs in. On `confirmed` its owner tries that, and accepts it or sets an error.
+class SignInDialog : public Dialog {
+    Q_OBJECT
+public:
+    SignInDialog(client::Connection known, QWidget* parent);
+
+    [[nodiscard]] client::Connection connection() const;
+    [[nodiscard]] QString password() const;
+
+private:
+    client::Connection m_known;
+    QLineEdit* m_address;
+    QLineEdit* m_tenant;
+    QLineEdit* m_user;
+    QLineEdit* m_password;
+};
+
+} // namespace redrive::ui
