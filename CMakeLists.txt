@@ -39,7 +39,7 @@ redrive_library(sql core/sql PUBLIC redrive_domain PRIVATE Qt6::Sql redrive_reso
 redrive_library(engine core/engine PUBLIC redrive_sql PRIVATE PkgConfig::Sodium)
 redrive_library(server core/server PUBLIC redrive_engine PRIVATE Boost::headers)
 redrive_library(client core/client PUBLIC redrive_sql PRIVATE CURL::libcurl Qt6::Network Qt6Keychain::Qt6Keychain csv)
-redrive_library(desk core/desk PUBLIC redrive_client)
+redrive_library(desk core/desk PUBLIC redrive_client PRIVATE PkgConfig::XlsxWriter)
 
 redrive_library(setup app/setup PUBLIC redrive_sql PRIVATE redrive_server spdlog::spdlog)
 

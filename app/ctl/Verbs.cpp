@@ -4,13 +4,19 @@ namespace redrive::ctl {
 
 // Each is defined in its own file below verbs/.
 Verbs approvalVerbs();
+Verbs assignVerbs();
 Verbs businessDateVerbs();
 Verbs causeVerbs();
+Verbs chartVerbs();
 Verbs codeVerbs();
 Verbs connectionVerbs();
 Verbs dismissVerbs();
+Verbs exportVerbs();
+Verbs handoverVerbs();
 Verbs journalVerbs();
 Verbs listVerbs();
+Verbs noteVerbs();
+Verbs overviewVerbs();
 Verbs retryVerbs();
 Verbs runVerbs();
 Verbs showVerbs();
@@ -18,11 +24,14 @@ Verbs statusVerbs();
 Verbs sampleVerbs();
 Verbs serveVerbs();
 Verbs userVerbs();
+Verbs viewVerbs();
 
 Verbs allVerbs() {
     Verbs verbs;
     verbs << statusVerbs() << causeVerbs() << listVerbs() << showVerbs();
     verbs << retryVerbs() << approvalVerbs() << dismissVerbs() << runVerbs() << journalVerbs();
+    verbs << overviewVerbs() << chartVerbs() << exportVerbs();
+    verbs << assignVerbs() << noteVerbs() << viewVerbs() << handoverVerbs();
     verbs << businessDateVerbs() << codeVerbs() << connectionVerbs();
     verbs << serveVerbs() << sampleVerbs() << userVerbs();
     return verbs;

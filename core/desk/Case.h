@@ -69,12 +69,13 @@ struct Case {
     Instant firstAt;
     Instant lastAt;
     std::optional<Instant> closedAt;
-    QString cause;      ///< The error code; for an approval, the command's permission.
-    QString causeTitle; ///< The same in plain words.
-    QString codes;      ///< What the recoverable list would need to hold, comma-separated.
-    QString command;    ///< "Create client"
-    QString permission; ///< "CREATE_CLIENT"
-    QString subject;    ///< "EXT-20924", "Account 17"
+    QList<Instant> retries; ///< When each attempt after the first was made.
+    QString cause;          ///< The error code; for an approval, the command's permission.
+    QString causeTitle;     ///< The same in plain words.
+    QString codes;          ///< What the recoverable list would need to hold, comma-separated.
+    QString command;        ///< "Create client"
+    QString permission;     ///< "CREATE_CLIENT"
+    QString subject;        ///< "EXT-20924", "Account 17"
     QString customer;
     QString maker;
     QString currency;

@@ -16,12 +16,13 @@ auto badFilter(const QString& message) {
 }
 
 Result<Test> textTest(const Term& term, QString Case::* field, Qt::CaseSensitivity sensitivity = Qt::CaseInsensitive) {
-    if (term.relation != Term::Relation::Is)
+    if (term.relation != Term::Relation::Is && term.relation != Term::Relation::IsNot)
         return badFilter(Text::tr("Write %1:VALUE; it cannot be compared.").arg(term.name));
-    return [field, sensitivity, value = term.value](const Subject& subject) {
-        const QString& text = subject.item.*field;
-        return text.size() == value.size() && (text == value || text.compare(value, sensitivity) == 0);
-    };
+    return
+        [field, sensitivity, value = term.value, wanted = term.relation == Term::Relation::Is](const Subject& subject) {
+            const QString& text = subject.item.*field;
+            return wanted == (text.size() == value.size() && (text == value || text.compare(value, sensitivity) == 0));
+        };
 }
 
 template <class Enum, size_t Count> Result<Enum> named(const Term& term, const std::array<Enum, Count>& all) {
@@ -34,31 +35,44 @@ template <class Enum, size_t Count> Result<Enum> named(const Term& term, const s
     return badFilter(Text::tr("%1: takes one of %2, not \"%3\".").arg(term.name, names.join(", "), term.value));
 }
 
-Result<Test> timeTest(const Term& term, std::function<std::optional<Instant>(const Case&)> timeOf) {
+using TimeTest = std::function<bool(Instant, const QTimeZone&)>;
+
+std::strong_ordering placeIn(Instant at, Instant from, Instant to) {
+    return at < from ? std::strong_ordering::less
+           : at < to ? std::strong_ordering::equal
+                     : std::strong_ordering::greater;
+}
+
+Result<TimeTest> timeTestFor(const Term& term) {
     if (const QDate day = QDate::fromString(term.value, Qt::ISODate); day.isValid() && term.value.size() == 10) {
         // Finding a day's bounds in a zone is slow, so it is done once.
-        auto bounds = std::make_shared<std::optional<std::pair<Instant, Instant>>>();
+        auto bounds = std::make_shared<std::pair<Instant, Instant>>();
         auto once = std::make_shared<std::once_flag>();
-        return [=](const Subject& subject) {
+        return [=](Instant at, const QTimeZone& zone) {
             std::call_once(*once, [&] {
-                *bounds = {instantOf(day.startOfDay(subject.zone).toMSecsSinceEpoch()),
-                           instantOf(day.addDays(1).startOfDay(subject.zone).toMSecsSinceEpoch())};
+                *bounds = {instantOf(day.startOfDay(zone).toMSecsSinceEpoch()),
+                           instantOf(day.addDays(1).startOfDay(zone).toMSecsSinceEpoch())};
             });
-            const std::optional<Instant> at = timeOf(subject.item);
-            return at && term.accepts(*at < (*bounds)->first    ? std::strong_ordering::less
-                                      : *at < (*bounds)->second ? std::strong_ordering::equal
-                                                                : std::strong_ordering::greater);
+            return term.accepts(placeIn(at, bounds->first, bounds->second));
         };
     }
-    const QDateTime time = QDateTime::fromString(term.value, Qt::ISODateWithMs);
-    if (!time.isValid() || time.timeSpec() == Qt::LocalTime)
-        return badFilter(Text::tr("%1 takes a day such as 2027-01-02, or a time with its zone such as "
-                                  "2027-01-02T06:00:00Z, not \"%2\".")
+    const std::optional<Instant> from = parseTime(term.value.section("..", 0, 0));
+    const std::optional<Instant> to =
+        term.value.contains("..") ? parseTime(term.value.section("..", 1)) : from.value_or(Instant{}) + Duration(1);
+    if (!from || !to)
+        return badFilter(Text::tr("%1 takes a day such as 2027-01-02, a time with its zone such as "
+                                  "2027-01-02T06:00:00Z, or two such times as FROM..TO, not \"%2\".")
                              .arg(term.name, term.value));
-    return [=, limit = instantOf(time.toMSecsSinceEpoch())](const Subject& subject) {
-        const std::optional<Instant> at = timeOf(subject.item);
-        return at && term.accepts(*at <=> limit);
-    };
+    return [=](Instant at, const QTimeZone&) { return term.accepts(placeIn(at, *from, *to)); };
+}
+
+Result<Test> timeTest(const Term& term, const std::function<std::optional<Instant>(const Case&)>& timeOf) {
+    return timeTestFor(term).map([&](const TimeTest& test) -> Test {
+        return [=](const Subject& subject) {
+            const std::optional<Instant> at = timeOf(subject.item);
+            return at && test(*at, subject.zone);
+        };
+    });
 }
 
 Result<Test> testFor(const Term& term) {
@@ -73,7 +87,7 @@ Result<Test> testFor(const Term& term) {
         return textTest(term, textFields.value(term.name));
     if (term.name == "cause")
         return textTest(term, &Case::cause, Qt::CaseSensitive);
-    if (term.name == "state" && term.value == "any")
+    if (term.name == "state" && term.value == "any" && term.relation == Term::Relation::Is)
         return [](const Subject&) { return true; };
     if (term.name == "state")
         return named(term, AllCaseStates).map([](CaseState state) -> Test {
@@ -106,9 +120,23 @@ Result<Test> testFor(const Term& term) {
         return timeTest(term, &Case::firstAt);
     if (term.name == "closed")
         return timeTest(term, &Case::endedAt);
+    if (term.name == "retried")
+        return timeTestFor(term).map([](const TimeTest& test) -> Test {
+            return [=](const Subject& subject) {
+                return std::ranges::any_of(subject.item.retries, [&](Instant at) { return test(at, subject.zone); });
+            };
+        });
+    if (term.name == "took")
+        return parseAge(term).map([&](Duration limit) -> Test {
+            return [=](const Subject& subject) {
+                const std::optional<Instant> end = subject.item.endedAt();
+                return end && term.accepts(*end - subject.item.firstAt <=> limit);
+            };
+        });
     return badFilter(
         Text::tr("\"%1\" is not a filter term. The terms are cause, state, outlook, maker, owner, command, "
-                 "currency, id, amount, attempts, age, opened and closed. To search for it, put it in quotes.")
+                 "currency, id, amount, attempts, age, took, opened, retried and closed. To search for it, put it in "
+                 "quotes.")
             .arg(term.name));
 }
 
@@ -116,6 +144,8 @@ Result<Test> testFor(const Term& term) {
 
 bool Term::accepts(std::strong_ordering order) const {
     switch (relation) {
+    case Relation::IsNot:
+        return std::is_neq(order);
     case Relation::Less:
         return std::is_lt(order);
     case Relation::AtMost:
@@ -135,9 +165,10 @@ Result<std::vector<Term>> splitTerms(const QString& text) {
         return badFilter(Text::tr("A filter can be up to %1 characters long.").arg(countText(Longest)));
     if (text.count('"') % 2 != 0)
         return badFilter(Text::tr("The filter has a quote that is not closed."));
-    static const QRegularExpression piece(R"re((?:([A-Za-z]+)(:?[<>]=?|[:=])|(?=\S))((?:[^\s"]++|"[^"]*+")*+))re");
+    static const QRegularExpression piece(R"re((?:([A-Za-z]+)(:?[<>]=?|!=|[:=])|(?=\S))((?:[^\s"]++|"[^"]*+")*+))re");
     static const QRegularExpression quoted(R"re("((?:[^"]++|"")*+)")re");
-    static const QHash<QString, Term::Relation> relations{{"<", Term::Relation::Less},
+    static const QHash<QString, Term::Relation> relations{{"!=", Term::Relation::IsNot},
+                                                          {"<", Term::Relation::Less},
                                                           {"<=", Term::Relation::AtMost},
                                                           {">", Term::Relation::More},
                                                           {">=", Term::Relation::AtLeast}};
@@ -161,15 +192,31 @@ QString termText(const QString& name, const QString& value) {
     return name + ':' + (plain.match(value).hasMatch() ? value : '"' + QString(value).replace('"', "\"\"") + '"');
 }
 
-Result<Duration> parseAge(const Term& term) {
+QString timeValue(Instant instant, const QTimeZone& zone) {
+    return wallTime(instant, zone).toString(Qt::ISODateWithMs).remove(":00.000");
+}
+
+std::optional<Instant> parseTime(const QString& text) {
+    const QDateTime time = QDateTime::fromString(text, Qt::ISODateWithMs);
+    if (!time.isValid() || time.timeSpec() == Qt::LocalTime)
+        return std::nullopt;
+    return instantOf(time.toMSecsSinceEpoch());
+}
+
+std::optional<Duration> parseDuration(const QString& text) {
     using namespace std::chrono_literals;
     static const QHash<QString, Duration> units{{"s", 1s}, {"m", 1min}, {"h", 1h}, {"d", 24h}, {"w", 7 * 24h}};
     bool isNumber = false;
-    const uint count = term.value.left(term.value.size() - 1).toUInt(&isNumber);
-    const Duration unit = units.value(term.value.right(1).toLower());
-    if (!isNumber || unit == 0s || term.relation == Term::Relation::Is)
-        return badFilter(Text::tr("Write an age as age>2h or age<30m, in s, m, h, d or w."));
-    return count * unit;
+    const uint count = text.left(text.size() - 1).toUInt(&isNumber);
+    const Duration unit = units.value(text.right(1).toLower());
+    return isNumber && unit != 0s ? std::optional(count * unit) : std::nullopt;
+}
+
+Result<Duration> parseAge(const Term& term) {
+    const std::optional<Duration> age = parseDuration(term.value);
+    if (!age || term.relation == Term::Relation::Is || term.relation == Term::Relation::IsNot)
+        return badFilter(Text::tr("Write an age as %1>2h or %1<30m, in s, m, h, d or w.").arg(term.name));
+    return *age;
 }
 
 Result<Filter> Filter::parse(const QString& text) {
@@ -186,7 +233,7 @@ Result<Filter> Filter::parse(const QString& text) {
         Result<Test> test = testFor(term);
         if (!test)
             return fail(test.error());
-        filter.m_namesState |= term.name == "state" || term.name == "closed";
+        filter.m_namesState |= term.name == "state" || term.name == "closed" || term.name == "took";
         const bool isAlternative = term.relation == Term::Relation::Is;
         if (!isAlternative || !alternatives.contains(term.name))
             filter.m_tests.emplace_back();

@@ -8,7 +8,7 @@ namespace redrive::desk {
 
 /// One piece of a filter as typed: `amount>100`, or a word to search for, which has no name.
 struct Term {
-    enum class Relation { Is, Less, AtMost, More, AtLeast };
+    enum class Relation { Is, IsNot, Less, AtMost, More, AtLeast };
     QString name;
     Relation relation = Relation::Is;
     QString value;
@@ -21,6 +21,12 @@ struct Term {
 [[nodiscard]] Result<std::vector<Term>> splitTerms(const QString& text);
 /// `cause:"Out of memory"`, quoted where it must be.
 [[nodiscard]] QString termText(const QString& name, const QString& value);
+/// "2027-01-02T06:00+01:00": an instant as a filter takes it, on the zone's clock.
+[[nodiscard]] QString timeValue(Instant instant, const QTimeZone& zone);
+/// Reads a time that states its zone.
+[[nodiscard]] std::optional<Instant> parseTime(const QString& text);
+/// Reads "90m" or "7d".
+[[nodiscard]] std::optional<Duration> parseDuration(const QString& text);
 /// The limit of `age>2h`, in s, m, h, d or w.
 [[nodiscard]] Result<Duration> parseAge(const Term& term);
 
@@ -28,8 +34,9 @@ struct Term {
 ///
 ///     cause:CODE  maker:NAME  owner:NAME  owner:none  command:"Create client"  currency:USD  id:88409
 ///     state:resolved  state:any (otherwise: neither resolved nor dismissed)  outlook:ready
-///     amount>100  attempts>=3  age>2h
-///     opened>=2027-01-02  opened<2027-01-02T06:00:00Z  closed>=…   (a bare date is the tenant's day)
+///     amount>100  attempts>=3  age>2h  took<1h  cause!=CODE
+///     opened>=2027-01-02  opened<2027-01-02T06:00:00Z  closed>=…  retried>=…   (a bare date is the tenant's day)
+///     opened:2027-01-02T06:00Z..2027-01-02T07:00Z   (from the first time, and before the second)
 class Filter {
 public:
     struct Subject {

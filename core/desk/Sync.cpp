@@ -7,6 +7,7 @@
 #include "core/desk/controls/ServerChanges.h"
 #include "core/desk/index/Index.h"
 #include "core/desk/runs/RunBook.h"
+#include "core/desk/team/Owners.h"
 #include "core/domain/Text.h"
 
 namespace redrive::desk {
@@ -68,6 +69,7 @@ Result<> Sync::run(std::optional<Queue> only, const std::function<void(SyncProgr
         if (!only && std::exchange(m_settledRevision, index.revision()) != index.revision()) {
             settleLateOutcomes(index);
             settleHeldChanges(index);
+            giveCasesToCauseOwners(index);
         }
         index.markSynced();
     });

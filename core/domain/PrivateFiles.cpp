@@ -14,9 +14,19 @@ Result<> makePrivateFolder(const QString& path) {
 }
 
 Result<> writePrivateFile(const QString& path, const QByteArray& content) {
+    return writePrivateFile(path, [&](QIODevice& file) -> Result<> {
+        file.write(content);
+        return {};
+    });
+}
+
+Result<> writePrivateFile(const QString& path, const std::function<Result<>(QIODevice&)>& write) {
     QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner) ||
-        file.write(content) != content.size() || !file.commit())
+    const bool opened = file.open(QIODevice::WriteOnly) && file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
+    if (Result<> written = opened ? write(file) : Result<>(); !written)
+        return written;
+    // Committing would not notice a failure to write the last buffer.
+    if (!opened || !file.flush() || !file.commit())
         return fail(ErrorCode::InvalidInput, Text::tr("Cannot write %1: %2.").arg(path, file.errorString()));
     return {};
 }

@@ -93,6 +93,8 @@ QString addAttempt(Case& subject, const LogEntry& entry, std::optional<CommandSt
         subject.maker = row.maker;
         subject.target = entry.target;
         subject.firstLook = entry.look;
+    } else if (!statusBefore) {
+        subject.retries << row.madeAt;
     }
     subject.attempts += statusBefore ? 0 : 1;
     subject.failures += (isFailure(row.status) ? 1 : 0) - (statusBefore && isFailure(*statusBefore) ? 1 : 0);

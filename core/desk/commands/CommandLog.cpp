@@ -6,6 +6,7 @@
 #include "core/desk/commands/Payload.h"
 #include "core/desk/controls/ServerChanges.h"
 #include "core/desk/index/Index.h"
+#include "core/desk/statistics/Traffic.h"
 
 namespace redrive::desk {
 
@@ -24,6 +25,8 @@ public:
             entry.row.id <= m_newestAttempt ? findAttempt(m_database, entry.row.id) : std::nullopt;
         if (succeeded && !keepSuccess(entry) && !before)
             return;
+        if (!before && entry.row.status != CommandStatus::Rejected)
+            m_traffic.add(entry.row.madeAt);
         if (before)
             update(entry, *before);
         else if (const std::optional<CaseRef> ref = caseFor(entry))
@@ -45,6 +48,7 @@ public:
                            sql::bound(success.madeAt), sql::bound(success.approvedAt)});
         }
         m_database.insertRows("INSERT INTO successes", 6, values);
+        m_traffic.store(m_database);
     }
 
 private:
@@ -144,6 +148,7 @@ private:
                         changed.standing = Standing::Done;
                         changed.closedAt = success.madeAt;
                         ++changed.attempts;
+                        changed.retries << success.madeAt;
                     }
                 });
             }
@@ -156,6 +161,7 @@ private:
     qint64 m_newestAttempt;
     qint64 m_newestSuccess;
     std::vector<Success> m_successes;
+    Traffic m_traffic;
     std::optional<std::pair<qint64, Instant>> m_firstOpened;
 };
 

@@ -13,9 +13,9 @@ constexpr int DerivationVersion = 1;
 
 template <class CaseType> auto summaryFields(CaseType& c) {
     return std::tie(c.standing, c.keyUse, c.obstacle, c.needsEdit, c.keyTaken, c.running, c.attempts, c.failures,
-                    c.firstAttempt, c.lastAttempt, c.lastAt, c.closedAt, c.cause, c.causeTitle, c.codes, c.command,
-                    c.permission, c.subject, c.customer, c.maker, c.currency, c.amount, c.effectiveDate, c.key,
-                    c.target, c.request, c.firstLook, c.lastLook, c.accounts[0], c.accounts[1]);
+                    c.firstAttempt, c.lastAttempt, c.lastAt, c.closedAt, c.retries, c.cause, c.causeTitle, c.codes,
+                    c.command, c.permission, c.subject, c.customer, c.maker, c.currency, c.amount, c.effectiveDate,
+                    c.key, c.target, c.request, c.firstLook, c.lastLook, c.accounts[0], c.accounts[1]);
 }
 
 template <class ServerType> auto serverFields(ServerType& server) {
@@ -37,6 +37,10 @@ template <class T> void put(QDataStream& stream, const T& value) {
             put(stream, *value);
     } else if constexpr (std::is_same_v<T, Instant>) {
         stream << epochMs(value);
+    } else if constexpr (std::is_same_v<T, QList<Instant>>) {
+        stream << qint32(value.size());
+        for (const Instant each : value)
+            put(stream, each);
     } else if constexpr (std::is_same_v<T, Duration>) {
         stream << qint64(value.count());
     } else if constexpr (std::is_same_v<T, Amount>) {
@@ -53,6 +57,10 @@ template <class T> T take(QDataStream& stream) {
         return take<bool>(stream) ? T(take<typename T::value_type>(stream)) : std::nullopt;
     } else if constexpr (std::is_same_v<T, Instant> || std::is_same_v<T, Duration>) {
         return T(Duration(take<qint64>(stream)));
+    } else if constexpr (std::is_same_v<T, QList<Instant>>) {
+        T times(take<qint32>(stream));
+        std::ranges::generate(times, [&] { return take<Instant>(stream); });
+        return times;
     } else if constexpr (std::is_same_v<T, Amount>) {
         return Amount::parse(take<QByteArray>(stream)).value_or(Amount{});
     } else if constexpr (std::is_same_v<T, QString>) {

@@ -1,0 +1,132 @@
+#include "core/desk/statistics/Overview.h"
+
+#include "core/desk/Desk.h"
+#include "core/desk/Judge.h"
+#include "core/desk/QueueRules.h"
+#include "core/desk/index/Index.h"
+#include "core/desk/statistics/Charts.h"
+#include "core/domain/Text.h"
+
+namespace redrive::desk {
+
+namespace {
+
+struct NeedCount {
+    Need need;
+    Verdict verdict = Verdict::Ready;
+    /// By the address of the cause's shared text: one of its cases, and their number.
+    std::unordered_map<const QChar*, std::pair<const Case*, int>> causes;
+
+    void add(const Case& each, Instant now) {
+        need.oldest = need.cases++ == 0 ? each.firstAt : std::min(need.oldest, each.firstAt);
+        need.waited += now - each.firstAt;
+        if (each.amount)
+            need.amounts[each.currency] += *each.amount;
+        ++causes.try_emplace(each.cause.constData(), &each, 0).first->second.second;
+    }
+
+    Need finish() {
+        const Case& commonest = *std::ranges::max_element(causes, {}, [](const auto& cause) {
+                                     return std::pair(cause.second.second, cause.second.first->ref);
+                                 })->second.first;
+        const QueueWords& words = rulesOf(commonest.queue).words();
+        const QString counted = countText(need.cases, words.one, words.many);
+        need.queue = commonest.queue;
+        need.filter = termText("outlook", nameOf(verdict));
+        need.causes = causes.size() == 1
+                          ? commonest.causeTitle
+                          : Text::tr("%1, and %2")
+                                .arg(commonest.causeTitle, countText(std::ssize(causes) - 1, Text::tr("other cause"),
+                                                                     Text::tr("other causes")));
+        if (verdict == Verdict::Ready) {
+            need.action = mainAction(need.queue);
+            need.title = Text::tr("%1 ready to %2").arg(counted, titleOf(*need.action).toLower());
+        } else {
+            need.filter += ' ' + termText("cause", commonest.cause);
+            need.title = (verdict == Verdict::Blocked ? Text::tr("%1 blocked") : Text::tr("%1 waiting for a decision"))
+                             .arg(counted);
+        }
+        return std::move(need);
+    }
+};
+
+std::vector<Need> ranked(std::vector<Need> needs) {
+    std::vector<size_t> byWait(needs.size());
+    std::iota(byWait.begin(), byWait.end(), 0);
+    std::ranges::sort(byWait, std::greater{},
+                      [&](size_t each) { return std::tie(needs[each].waited, needs[each].filter); });
+    QMap<QString, std::vector<std::pair<Amount, size_t>>> byCurrency;
+    for (size_t each = 0; each < needs.size(); ++each) {
+        for (const auto& [currency, amount] : needs[each].amounts.asKeyValueRange())
+            byCurrency[currency].emplace_back(amount, each);
+    }
+    std::vector<size_t> moneyPlace(needs.size(), needs.size());
+    for (auto& amounts : byCurrency) {
+        std::ranges::sort(amounts, std::greater{});
+        for (size_t place = 0; place < amounts.size(); ++place)
+            moneyPlace[amounts[place].second] = std::min(moneyPlace[amounts[place].second], place);
+    }
+    std::vector<std::array<size_t, 4>> order;
+    order.reserve(needs.size());
+    for (size_t waitPlace = 0; const size_t each : byWait) {
+        order.push_back({std::min(moneyPlace[each], waitPlace), moneyPlace[each], waitPlace, each});
+        ++waitPlace;
+    }
+    std::ranges::sort(order);
+    std::vector<Need> sorted;
+    sorted.reserve(needs.size());
+    for (const auto& places : order)
+        sorted.push_back(std::move(needs[places.back()]));
+    return sorted;
+}
+
+/// Its approval or its transaction is a case too, and carries the money.
+bool standsInAnotherQueue(const Case& each) {
+    return each.queue == Queue::Commands &&
+           (each.standing == Standing::AwaitingChecker || each.obstacle == Obstacle::OwnedByFlow);
+}
+
+Share retrySuccessOfWeek(Index& index) {
+    Share week;
+    for (const Share share :
+         chartOf(index, ChartKind::RetrySuccess, Queue::Commands, Range::last(std::chrono::weeks(1))).shares)
+        week = {week.part + share.part, week.whole + share.whole};
+    return week;
+}
+
+} // namespace
+
+Result<Overview> overview(Desk& desk, std::optional<Instant> lastVisit) {
+    return desk.read([&](Index& index) {
+        const Judge judge(index);
+        Overview figures{.now = judge.now, .retrySuccess = retrySuccessOfWeek(index)};
+        for (const Queue queue : AllQueues)
+            figures.queues[queue] = {};
+        std::map<std::tuple<Queue, Verdict, const QChar*>, NeedCount> counts;
+        for (const Case& each : index.cases().all()) {
+            if (!each.isListed(judge.now) || isClosed(each.state(judge.now)))
+                continue;
+            const Verdict verdict = verdictOf(judge.outlook(each));
+            for (QueueFigures* tally : {&figures.queues[each.queue], &figures.all}) {
+                ++tally->open;
+                tally->fresh += lastVisit && each.firstAt > *lastVisit ? 1 : 0;
+                tally->ready += verdict == Verdict::Ready ? 1 : 0;
+                tally->oldest = std::min(tally->oldest.value_or(each.firstAt), each.firstAt);
+            }
+            if (each.amount && !standsInAnotherQueue(each))
+                figures.heldUp[each.currency] += *each.amount;
+            if (verdict == Verdict::AlreadyDone)
+                continue;
+            NeedCount& count =
+                counts[{each.queue, verdict, verdict == Verdict::Ready ? nullptr : each.cause.constData()}];
+            count.verdict = verdict;
+            count.add(each, judge.now);
+        }
+        for (auto& [key, count] : counts)
+            figures.needs.push_back(count.finish());
+        figures.needs = ranked(std::move(figures.needs));
+        return figures;
+    });
+}
+
+} // namespace redrive::desk

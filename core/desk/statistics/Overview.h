@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/desk/statistics/Chart.h"
+
+namespace redrive::desk {
+
+/// Open cases that call for the same thing.
+struct Need {
+    Queue queue = Queue::Commands;
+    QString filter;
+    /// Present when the cases are ready for it; otherwise they need looking at.
+    std::optional<Action> action;
+    QString title;  ///< "3,912 commands are ready to retry"
+    QString causes; ///< "Activation date is in the future, and 2 other causes"
+    int cases = 0;
+    Totals amounts;
+    Instant oldest;
+    Duration waited{}; ///< By all of its cases together.
+};
+
+struct QueueFigures {
+    int open = 0;
+    int fresh = 0; ///< Open, and opened since the last visit.
+    int ready = 0;
+    std::optional<Instant> oldest;
+};
+
+struct Overview {
+    Instant now;
+    QMap<Queue, QueueFigures> queues;
+    QueueFigures all;
+    /// A request that stands in two queues counts once.
+    Totals heldUp;
+    Share retrySuccess; ///< Over seven days.
+    /// Most pressing first. Currencies cannot be added, so lines take turns: the largest sum in each currency and the
+    /// longest total wait, then the second of each, and so on.
+    std::vector<Need> needs;
+};
+
+[[nodiscard]] Result<Overview> overview(Desk& desk, std::optional<Instant> lastVisit);
+
+} // namespace redrive::desk
