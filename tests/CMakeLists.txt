@@ -21,4 +21,8 @@ redrive_tests(desk redrive_test_desk)
 redrive_tests(ctl redrive_test_desk)
 add_dependencies(ctl_tests redrivectl)
 
+# The programs behind "tests/bench/run triage".
+add_executable(desk_bench)
+redrive_sources(desk_bench bench/desk PRIVATE redrive_desk)
+
 add_test(NAME layout COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layout/Includes.cmake)

@@ -101,6 +101,22 @@ std::optional<int> Buckets::find(Instant at) const {
     return bucket;
 }
 
+std::vector<int> Buckets::roundOnes(int most) const {
+    static constexpr std::array<Duration, 15> Spacings{
+        5min,         10min,        15min,        30min,         1h,           2h, 3h, 6h, 12h, WholeDay,
+        2 * WholeDay, 4 * WholeDay, 7 * WholeDay, 14 * WholeDay, 28 * WholeDay};
+    const Duration spacing = *std::find_if(Spacings.begin(), Spacings.end() - 1, [&](Duration each) {
+        return each % m_range.step == 0s && each * most >= m_range.span;
+    });
+    std::vector<int> round;
+    for (int bucket = 0; bucket < size(); ++bucket) {
+        const Duration wall = edge(bucket).time_since_epoch() + 1s * wallTime(edge(bucket), m_zone).offsetFromUtc();
+        if (wall % spacing < m_range.step)
+            round.push_back(bucket);
+    }
+    return round;
+}
+
 QString Buckets::label(int bucket) const {
     const QDateTime start = wallTime(edge(bucket), m_zone);
     return QLocale::c().toString(start, m_range.step == WholeDay || start.time() == QTime(0, 0) ? u"d MMM" : u"HH:mm");

@@ -37,6 +37,8 @@ public:
 
     [[nodiscard]] Range range() const { return m_range; }
     [[nodiscard]] const QTimeZone& zone() const { return m_zone; }
+    /// At most `most` evenly spaced buckets that start at round times, to be labelled on an axis.
+    [[nodiscard]] std::vector<int> roundOnes(int most) const;
     /// For an axis: "06:00", or "2 Jan" at the start of a day.
     [[nodiscard]] QString label(int bucket) const;
     /// "2 Jan 06:00–07:00 WAT"

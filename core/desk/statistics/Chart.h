@@ -13,6 +13,7 @@ struct Share {
 
     /// "91.4%", or "—" of nothing. It reads 0% or 100% only when that is exact.
     [[nodiscard]] QString text() const;
+    bool operator==(const Share&) const = default;
 };
 
 struct Series {
@@ -22,6 +23,7 @@ struct Series {
     QString terms; ///< What it adds to a slot's filter.
     /// By slot: how many cases the bar opens.
     std::vector<int> cases;
+    bool operator==(const Series&) const = default;
 };
 
 /// A slot that is not a stretch of time: "3 attempts".

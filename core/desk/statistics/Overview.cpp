@@ -7,6 +7,8 @@
 #include "core/desk/statistics/Charts.h"
 #include "core/domain/Text.h"
 
+#include <set>
+
 namespace redrive::desk {
 
 namespace {
@@ -107,13 +109,15 @@ Result<Overview> overview(Desk& desk, std::optional<Instant> lastVisit) {
             if (!each.isListed(judge.now) || isClosed(each.state(judge.now)))
                 continue;
             const Verdict verdict = verdictOf(judge.outlook(each));
+            const bool holdsMoney = each.amount && !standsInAnotherQueue(each);
             for (QueueFigures* tally : {&figures.queues[each.queue], &figures.all}) {
                 ++tally->open;
+                tally->withMoney += holdsMoney ? 1 : 0;
                 tally->fresh += lastVisit && each.firstAt > *lastVisit ? 1 : 0;
                 tally->ready += verdict == Verdict::Ready ? 1 : 0;
                 tally->oldest = std::min(tally->oldest.value_or(each.firstAt), each.firstAt);
             }
-            if (each.amount && !standsInAnotherQueue(each))
+            if (holdsMoney)
                 figures.heldUp[each.currency] += *each.amount;
             if (verdict == Verdict::AlreadyDone)
                 continue;
@@ -126,6 +130,20 @@ Result<Overview> overview(Desk& desk, std::optional<Instant> lastVisit) {
             figures.needs.push_back(count.finish());
         figures.needs = ranked(std::move(figures.needs));
         return figures;
+    });
+}
+
+Result<std::vector<OpenCause>> openCauses(Desk& desk) {
+    return desk.read([](Index& index) {
+        const Instant now = index.now();
+        std::set<std::pair<Queue, const QChar*>> seen;
+        std::vector<OpenCause> causes;
+        for (const Case& each : index.cases().all()) {
+            if (each.queue != Queue::Approvals && each.isListed(now) && !isClosed(each.state(now)) &&
+                seen.insert({each.queue, each.cause.constData()}).second)
+                causes.push_back({each.queue, each.cause, each.causeTitle});
+        }
+        return causes;
     });
 }
 

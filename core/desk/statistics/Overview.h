@@ -22,6 +22,7 @@ struct QueueFigures {
     int open = 0;
     int fresh = 0; ///< Open, and opened since the last visit.
     int ready = 0;
+    int withMoney = 0;
     std::optional<Instant> oldest;
 };
 
@@ -38,5 +39,14 @@ struct Overview {
 };
 
 [[nodiscard]] Result<Overview> overview(Desk& desk, std::optional<Instant> lastVisit);
+
+struct OpenCause {
+    Queue queue = Queue::Commands;
+    QString key;
+    QString title;
+};
+
+/// The causes of failure that have an open case. Approvals are not failures.
+[[nodiscard]] Result<std::vector<OpenCause>> openCauses(Desk& desk);
 
 } // namespace redrive::desk

@@ -11,6 +11,7 @@ struct SavedView {
     Queue queue = Queue::Commands;
     QString name;
     QString filter;
+    bool operator==(const SavedView&) const = default;
 };
 
 /// By queue and name.
