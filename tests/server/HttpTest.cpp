@@ -51,8 +51,7 @@ private slots:
         QFETCH(QByteArray, awaited);
         const auto server = echo();
         const QString answer = exchange(*connectTo(*server), sent, awaited);
-        QVERIFY_CONTAINS(answer, awaited);
-        QVERIFY(answer.startsWith("HTTP/1.1 4"));
+        QVERIFY2(answer.startsWith("HTTP/1.1 4") && answer.contains(awaited), qPrintable(answer));
     }
 
     void invitesABodyAndKeepsTheConnection() {

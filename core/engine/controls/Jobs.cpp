@@ -11,6 +11,8 @@
 
 #include <QRegularExpression>
 
+#include <ranges>
+
 namespace redrive::engine {
 
 namespace {
@@ -196,10 +198,10 @@ void runDueJobs(WriteScope& scope) {
     const QStringList due = dueJobs(database, scope.now());
     // The COB date goes first: moving the business date may set it too, and it must not move twice.
     // The standing instructions go last, on the new date. While an earlier run is under way they stay due.
-    for (auto job = JobKinds.rbegin(); job != JobKinds.rend(); ++job) {
-        if (!due.contains(job->shortName) || !runJob(scope, *job, findUser(database, SystemName).value(), "cron"))
+    for (const JobKind& job : std::views::reverse(JobKinds)) {
+        if (!due.contains(job.shortName) || !runJob(scope, job, findUser(database, SystemName).value(), "cron"))
             continue;
-        database.run("UPDATE jobs SET next_run_at = ? WHERE short_name = ?", nextMidnight(scope), job->shortName);
+        database.run("UPDATE jobs SET next_run_at = ? WHERE short_name = ?", nextMidnight(scope), job.shortName);
     }
 }
 

@@ -71,7 +71,8 @@ private:
     void liveThirtyDays(qint64 commands) {
         const Rhythm rhythm(m_firstDay);
         // A large sample has about a tenth failed in all. In a small one the last night alone exceeds that.
-        const double mistakes = std::max(0.02, double(m_options.commands / 10 - m_blocked * 3 / 2) / double(commands));
+        const double mistakes =
+            std::max(0.02, (0.1 * double(m_options.commands) - 1.5 * double(m_blocked)) / double(commands));
         const qint64 leftFrom = commands - 4 * std::min<qint64>(200, commands / 50);
         while (m_simulation.sent() < commands) {
             const qint64 sent = m_simulation.sent();
@@ -80,12 +81,21 @@ private:
                 if (sent >= leftFrom && sent % 4 == 0)
                     m_customers.leaveForAChecker();
                 else if (!m_simulation.doNextDue())
-                    m_simulation.chance(mistakes * 1.3) ? m_customers.makeAMistake() : m_customers.doOrdinaryBusiness();
+                    doSomethingNew(mistakes);
             }
             report();
         }
         if (const QDate yesterday = m_firstDay.addDays(Days - 1); m_simulation.businessDate() < yesterday)
             moveBusinessDate(yesterday, SystemName);
+    }
+
+    void doSomethingNew(double shareOfMistakes) {
+        // Follow-ups fill the other turns, and are not mistakes.
+        constexpr double ShareOfNewDeeds = 0.77;
+        if (m_simulation.chance(shareOfMistakes / ShareOfNewDeeds))
+            m_customers.makeAMistake();
+        else
+            m_customers.doOrdinaryBusiness();
     }
 
     /// Moves the clock. If the business date is then behind, sends what that brings about and returns true.

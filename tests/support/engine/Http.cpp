@@ -9,7 +9,7 @@ namespace redrive::test {
 namespace {
 
 size_t collect(const char* data, size_t size, size_t count, void* bytes) {
-    static_cast<QByteArray*>(bytes)->append(data, qsizetype(size * count));
+    static_cast<QByteArray*>(bytes)->append(data, qsizetype(size) * qsizetype(count));
     return size * count;
 }
 
