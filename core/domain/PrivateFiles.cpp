@@ -8,7 +8,11 @@
 namespace redrive {
 
 Result<> makePrivateFolder(const QString& path) {
-    if (!QDir().mkpath(path) || !QFile::setPermissions(path, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner))
+    const auto close = [&] {
+        return QFile::setPermissions(path, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+    };
+    if (!QDir().mkpath(path) ||
+        (QDir(path).isEmpty(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot) && !close()))
         return fail(ErrorCode::InvalidInput, Text::tr("Cannot use %1 as a folder: %2.").arg(path, qt_error_string()));
     return {};
 }

@@ -8,7 +8,8 @@ class QIODevice;
 
 namespace redrive {
 
-/// Makes the folder if need be, and closes it to everyone but its owner.
+/// Makes the folder if need be, and closes it to everyone but its owner. One that is in use, such as /tmp, keeps its
+/// permissions: the files that Redrive puts there are private by themselves.
 [[nodiscard]] Result<> makePrivateFolder(const QString& path);
 
 /// Replaces the file in one step, readable by its owner alone.
