@@ -25,6 +25,13 @@ QString systemUserName() {
     return found ? QString::fromLocal8Bit(found->pw_name) : QString{};
 }
 
+Result<engine::Configuration> configurationFor(const HostedEngine::Options& options) {
+    if (!options.configurationFile.isEmpty())
+        return engine::readConfiguration(options.configurationFile);
+    const QString usual = engine::usualConfigurationFile(options.store.dataFolder);
+    return QFile::exists(usual) ? engine::readConfiguration(usual) : engine::Configuration{};
+}
+
 Result<QString> admitLocalUser(engine::Engine& engine, const QString& secret) {
     engine::User user;
     return engine.writer()
@@ -45,7 +52,9 @@ HostedEngine::~HostedEngine() {
 }
 
 Result<std::unique_ptr<HostedEngine>> HostedEngine::start(const Options& options) {
-    auto engine = engine::Engine::open(options.store);
+    auto engine = configurationFor(options).and_then([&](engine::Configuration configuration) {
+        return engine::Engine::open(options.store, systemNow, std::move(configuration));
+    });
     if (!engine)
         return fail(engine.error());
     const QString secret = options.secret.isEmpty() ? engine::newSecret() : options.secret;

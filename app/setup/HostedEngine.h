@@ -28,6 +28,8 @@ public:
         bool embedded = false;
         /// Empty for a new one.
         QString secret;
+        /// Empty for the data folder's redrive.toml, if it has one.
+        QString configurationFile;
     };
 
     /// Fails with Conflict while another engine runs on the folder.

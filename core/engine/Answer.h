@@ -21,6 +21,8 @@ struct Answer {
     int status = 200;
     QByteArray body;
     bool replayed = false;
+    /// The Location header, if any.
+    QByteArray location;
 
     [[nodiscard]] static Answer of(const ApiError& error) { return {error.status, error.envelope()}; }
     [[nodiscard]] static Answer of(const Outcome<QByteArray>& body) {

@@ -1,8 +1,8 @@
 #include "core/engine/Engine.h"
 
-#include "core/engine/commands/ChangeFeed.h"
 #include "core/engine/commands/Processing.h"
 #include "core/engine/controls/Jobs.h"
+#include "core/engine/store/Feed.h"
 
 namespace redrive::engine {
 
@@ -17,19 +17,20 @@ void resumeHistory(WriteScope& scope) {
 
 } // namespace
 
-Engine::Engine(const StoreAddress& address, Clock clock, std::unique_ptr<FileLock> lock)
-    : m_lock(std::move(lock)), m_clock(std::move(clock)), m_writer(address, m_clock, resumeHistory),
-      m_readers(address, ReaderThreads), m_signIn(address), m_scheduler(m_readers, m_writer, m_clock),
+Engine::Engine(const StoreAddress& address, Clock clock, Configuration configuration, std::unique_ptr<FileLock> lock)
+    : m_lock(std::move(lock)), m_clock(std::move(clock)), m_configuration(std::move(configuration)),
+      m_writer(address, m_clock, resumeHistory), m_readers(address, ReaderThreads), m_signIn(address),
+      m_scheduler(m_readers, m_writer, m_clock), m_monitor(m_configuration, m_writer, m_clock),
       m_jobWorkers(address, m_writer, m_clock, m_jobStarted) {}
 
-Result<std::unique_ptr<Engine>> Engine::open(const StoreAddress& address, Clock clock) {
+Result<std::unique_ptr<Engine>> Engine::open(const StoreAddress& address, Clock clock, Configuration configuration) {
     auto lock = lockDataFolder(address.dataFolder);
     if (!lock)
         return fail(lock.error());
     const auto store = openStore(address, clock());
     if (!store)
         return fail(store.error());
-    std::unique_ptr<Engine> engine(new Engine(address, std::move(clock), std::move(*lock)));
+    std::unique_ptr<Engine> engine(new Engine(address, std::move(clock), std::move(configuration), std::move(*lock)));
     if (const Result<> ready = engine->m_writer.writeAndWait(runDueJobs); !ready)
         return fail(ready.error());
     return engine;

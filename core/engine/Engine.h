@@ -3,16 +3,18 @@
 #include "core/engine/access/SignIn.h"
 #include "core/engine/commands/Command.h"
 #include "core/engine/controls/Scheduler.h"
+#include "core/engine/flows/Monitor.h"
 #include "core/engine/instructions/JobWorkers.h"
 
 namespace redrive::engine {
 
-/// A running store: its writer, readers, sign-in and scheduler. Any thread may use it.
+/// A running store: its writer, readers, sign-in, scheduler and flows. Any thread may use it.
 class Engine {
 public:
     /// Makes the store if there is none. Fails with Conflict while another engine runs on the data folder.
     /// `clock` is called from several threads.
-    [[nodiscard]] static Result<std::unique_ptr<Engine>> open(const StoreAddress& address, Clock clock = systemNow);
+    [[nodiscard]] static Result<std::unique_ptr<Engine>> open(const StoreAddress& address, Clock clock = systemNow,
+                                                              Configuration configuration = {});
 
     /// Answers once the command is durable, or at once with 409 while its key is in use.
     void submit(Command command, Respond respond);
@@ -20,16 +22,19 @@ public:
     [[nodiscard]] Writer& writer() { return m_writer; }
     [[nodiscard]] Readers& readers() { return m_readers; }
     [[nodiscard]] SignIn& signIn() { return m_signIn; }
+    [[nodiscard]] const Configuration& configuration() const { return m_configuration; }
+    [[nodiscard]] flows::Monitor& monitor() { return m_monitor; }
     [[nodiscard]] const Clock& clock() const { return m_clock; }
 
 private:
     using KeyInUse = std::pair<const CommandType*, QString>;
 
-    Engine(const StoreAddress& address, Clock clock, std::unique_ptr<FileLock> lock);
+    Engine(const StoreAddress& address, Clock clock, Configuration configuration, std::unique_ptr<FileLock> lock);
 
     // Members stop in reverse order, so each outlives whatever gives it work.
     std::unique_ptr<FileLock> m_lock;
     Clock m_clock;
+    const Configuration m_configuration;
     std::mutex m_mutex;
     QSet<KeyInUse> m_keysInUse;
     Bell m_jobStarted;
@@ -37,6 +42,7 @@ private:
     Readers m_readers;
     SignIn m_signIn;
     Scheduler m_scheduler;
+    flows::Monitor m_monitor;
     JobWorkers m_jobWorkers;
 };
 

@@ -63,6 +63,8 @@ QByteArray headOf(const Answer& answer, bool keepAlive) {
         .append(QByteArray::number(answer.body.size()));
     if (answer.replayed)
         head.append("\r\nx-served-from-cache: true");
+    if (!answer.location.isEmpty())
+        head.append("\r\nLocation: ").append(answer.location);
     if (answer.status == 401)
         head.append("\r\nWWW-Authenticate: Basic realm=\"Fineract Platform API\"");
     return head.append(keepAlive ? "\r\nConnection: keep-alive\r\n\r\n" : "\r\nConnection: close\r\n\r\n");

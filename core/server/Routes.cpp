@@ -37,16 +37,27 @@ Routes::Routes(const Clock& clock) {
     addBusinessDateRoutes(*this);
     addConfigurationRoutes(*this);
     addInstructionRoutes(*this);
+    addInterventionRoutes(*this);
     addJobRoutes(*this);
     addLedgerRoutes(*this);
     addMakerCheckerRoutes(*this);
     addRecoveryRoutes(*this, clock);
+    addTransactionRoutes(*this);
 }
 
 Route& Routes::add(Route route) {
     const Request shape = Request::to(route.method, route.pattern.toUtf8());
     m_shapes.push_back({shape.segments, shape.query.value("command")});
     return m_routes.emplace_back(std::move(route));
+}
+
+void Routes::feed(const QString& pattern, const std::function<engine::Feed(sql::Database&)>& feedOf) {
+    get(pattern, [feedOf](sql::Database& database, const Request& request) {
+        constexpr qint64 UsualLimit = 1000;
+        return request.number("limit", 1, engine::MostChangesAPage).and_then([&](std::optional<qint64> limit) {
+            return feedPage(database, feedOf(database), request.query.value("after"), limit.value_or(UsualLimit));
+        });
+    });
 }
 
 void Routes::alias(const QString& byId, const QString& byName,

@@ -87,6 +87,8 @@ void Server::dispatch(Request request, engine::Respond respond) {
         return m_engine->readers().read(
             [read, request](sql::Database& database) { return Answer::of((*read)(database, request)); },
             std::move(respond));
+    if (const Handle* handle = std::get_if<Handle>(&action))
+        return (*handle)(*m_engine, request, respond);
     if (const Write* write = std::get_if<Write>(&action))
         return m_engine->writer().write(
             [write, request](engine::WriteScope& scope) { return (*write)(scope, request); }, std::move(respond));

@@ -6,13 +6,15 @@
 
 namespace redrive::server {
 
-inline constexpr auto BasePath = "/fineract-provider/api/v1";
-
 /// An engine behind its REST API. Each request passes the tenant check, the sign-in and its route's role.
 class Server {
 public:
     [[nodiscard]] static Result<std::unique_ptr<Server>> start(std::unique_ptr<engine::Engine> engine,
                                                                const Endpoint& endpoint, const HttpLimits& limits = {});
+
+    /// Callers who wait for a transaction are answered first.
+    ~Server() { m_engine->monitor().watchers()->close(); }
+    Q_DISABLE_COPY_MOVE(Server)
 
     [[nodiscard]] QUrl baseUrl() const;
     [[nodiscard]] engine::Engine& engine() const { return *m_engine; }

@@ -34,7 +34,8 @@ Result<Exit> serve(const Arguments& arguments) {
     const engine::StoreAddress store = storeAddressOf(arguments);
     if (const auto opened = openStoreWithAdmin(store); !opened)
         return fail(opened.error());
-    const auto hosted = HostedEngine::start({store, *endpoint});
+    const auto hosted =
+        HostedEngine::start({.store = store, .endpoint = *endpoint, .configurationFile = arguments.text("--config")});
     if (!hosted)
         return fail(hosted.error());
     const QString url = (*hosted)->access().baseUrl.toString();
@@ -54,6 +55,7 @@ Verbs serveVerbs() {
          Text::tr("Run an engine until SIGTERM or Ctrl+C"),
          {dataFolderOption(),
           {"--listen", Text::tr("A loopback address and port (%1); port 0 picks a free one").arg(UsualListenAddress)},
+          {"--config", Text::tr("The TOML file of flows (redrive.toml in the data folder, if there is one)")},
           databaseOption()},
          serve}};
 }

@@ -21,6 +21,16 @@ Outcome<Command> Command::make(const CommandType& type, qint64 targetId, const Q
                                const std::optional<QString>& key) {
     if (const Outcome<> allowed = requireRole(maker, type.role()); !allowed)
         return refuse(allowed.error());
+    if (const Outcome<> usable = checkKey(key); !usable)
+        return refuse(usable.error());
+    const QByteArray body = bytes.isEmpty() ? QByteArrayLiteral("{}") : bytes;
+    return parseBody(body, Json::Kind::Object).map([&](const Json& json) {
+        return Command{&type, targetId, key ? *key : QUuid::createUuid().toString(QUuid::WithoutBraces),
+                       body,  json,     maker};
+    });
+}
+
+Outcome<> checkKey(const std::optional<QString>& key) {
     if (key && !isUsableKey(*key))
         return refuse(ApiError::validation(
             {{"error.msg.idempotency.key.invalid",
@@ -28,11 +38,7 @@ Outcome<Command> Command::make(const CommandType& type, qint64 targetId, const Q
                   .arg(MaxKeyLength)
                   .arg(key->size()),
               "Idempotency-Key"}}));
-    const QByteArray body = bytes.isEmpty() ? QByteArrayLiteral("{}") : bytes;
-    return parseBody(body, Json::Kind::Object).map([&](const Json& json) {
-        return Command{&type, targetId, key ? *key : QUuid::createUuid().toString(QUuid::WithoutBraces),
-                       body,  json,     maker};
-    });
+    return {};
 }
 
 Outcome<Json> parseBody(const QByteArray& bytes, Json::Kind expected) {

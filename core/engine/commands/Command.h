@@ -67,6 +67,9 @@ struct Command {
                                                const User& maker, const std::optional<QString>& key = {});
 };
 
+/// Refuses an idempotency key that is empty, too long or unprintable.
+[[nodiscard]] Outcome<> checkKey(const std::optional<QString>& key);
+
 /// Parses a request's body, or gives Fineract's 400 for broken JSON.
 [[nodiscard]] Outcome<Json> parseBody(const QByteArray& bytes, Json::Kind expected);
 

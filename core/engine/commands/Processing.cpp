@@ -39,13 +39,6 @@ Subject merged(const Subject& made, const Subject& known) {
             either(&Subject::savingsId), known.currency};
 }
 
-ApiError keyReused(const QString& key) {
-    return ApiError::plain(422, {"error.msg.idempotency.key.reused",
-                                 Text::tr("The idempotency key %1 was already used for a different request.").arg(key),
-                                 "Idempotency-Key",
-                                 {key}});
-}
-
 Answer answerRepeat(const LoggedCommand& holder, const Command& command) {
     if (holder.status == CommandStatus::UnderProcessing)
         return Answer::of(underProcessing(command.key));
@@ -116,6 +109,13 @@ void settleInterrupted(WriteScope& scope) {
 
 bool isHeld(const Answer& answer) {
     return Json::parseOrMissing(answer.body)["rollbackTransaction"].boolean() == true;
+}
+
+ApiError keyReused(const QString& key) {
+    return ApiError::plain(422, {"error.msg.idempotency.key.reused",
+                                 Text::tr("The idempotency key %1 was already used for a different request.").arg(key),
+                                 "Idempotency-Key",
+                                 {key}});
 }
 
 ApiError underProcessing(const QString& key) {

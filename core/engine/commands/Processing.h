@@ -19,6 +19,7 @@ void settleInterrupted(WriteScope& scope);
 /// Whether the answer says that the command awaits a checker, and so has done nothing.
 [[nodiscard]] bool isHeld(const Answer& answer);
 
+[[nodiscard]] ApiError keyReused(const QString& key);
 [[nodiscard]] ApiError underProcessing(const QString& key);
 
 } // namespace redrive::engine

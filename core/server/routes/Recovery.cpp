@@ -17,12 +17,7 @@ void addRecoveryRoutes(Routes& routes, const Clock& clock) {
             .add("now", epochMs(clock()))
             .text();
     });
-    routes.get("/recovery/commands/changes", [](sql::Database& database, const Request& request) {
-        constexpr qint64 UsualLimit = 1000;
-        return request.number("limit", 1, engine::MostChangesAPage).and_then([&](std::optional<qint64> limit) {
-            return engine::changesAfter(database, request.query.value("after"), limit.value_or(UsualLimit));
-        });
-    });
+    routes.feed("/recovery/commands/changes", engine::commandFeed);
     routes.get("/recovery/openapi.json", [](sql::Database&, const Request&) {
         return readFile(":/openapi.json").map_error([](const Error& error) {
             return engine::unavailable(error.message);

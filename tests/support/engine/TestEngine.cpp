@@ -1,5 +1,6 @@
 #include "tests/support/engine/TestEngine.h"
 
+#include "core/domain/PrivateFiles.h"
 #include "core/engine/access/Users.h"
 #include "core/engine/controls/BusinessDates.h"
 #include "core/server/Server.h"
@@ -21,6 +22,8 @@ TestEngine::TestEngine(TestEngineOptions options) : m_options(std::move(options)
                                      {"viewer", Role::Viewer}})
         must(engine::addUser(*store, name, role, hash));
     transaction.commit();
+    for (const auto& [name, content] : m_options.files.asKeyValueRange())
+        writeFile(name, content);
     start();
 }
 
@@ -31,10 +34,22 @@ void TestEngine::stop() {
 }
 
 void TestEngine::start() {
-    m_server = must(server::Server::start(must(engine::Engine::open({dataFolder()}, m_options.clock)),
-                                          {.port = quint16(m_baseUrl.port(0))}, m_options.limits));
+    const QString file = engine::usualConfigurationFile(dataFolder());
+    engine::Configuration configuration =
+        QFile::exists(file) ? must(engine::readConfiguration(file)) : engine::Configuration{};
+    m_server = must(
+        server::Server::start(must(engine::Engine::open({dataFolder()}, m_options.clock, std::move(configuration))),
+                              {.port = quint16(m_baseUrl.port(0))}, m_options.limits));
     if (m_baseUrl.isEmpty())
         m_baseUrl = m_server->baseUrl();
+}
+
+void TestEngine::writeFile(const QString& name, const QByteArray& content) const {
+    must(writePrivateFile(m_folder.filePath(name), content));
+}
+
+engine::Engine& TestEngine::engine() const {
+    return m_server->engine();
 }
 
 Reply TestEngine::send(const QByteArray& method, const QString& path, const QByteArray& body, const QString& key,

@@ -7,6 +7,9 @@
 
 #include <QTemporaryDir>
 
+namespace redrive::engine {
+class Engine;
+}
 namespace redrive::server {
 class Server;
 }
@@ -21,6 +24,8 @@ struct TestEngineOptions {
     /// Called from the engine's threads.
     Clock clock = systemNow;
     server::HttpLimits limits;
+    /// Written to the data folder before the start, by name. "redrive.toml" is the configuration.
+    QMap<QString, QByteArray> files;
 };
 
 /// A real engine and HTTP server on background threads, in a temporary folder. Its users are admin, operator,
@@ -35,8 +40,11 @@ public:
     [[nodiscard]] QUrl baseUrl() const { return m_baseUrl; }
     [[nodiscard]] QString dataFolder() const { return m_folder.path(); }
     void stop();
-    /// On the same store and port.
+    /// On the same store and port, with the configuration as it is now.
     void start();
+    /// Into the data folder.
+    void writeFile(const QString& name, const QByteArray& content) const;
+    [[nodiscard]] engine::Engine& engine() const;
 
     Reply send(const QByteArray& method, const QString& path, const QByteArray& body = {}, const QString& key = {},
                const QString& user = "admin") const;

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/engine/flows/Flow.h"
+#include "core/engine/policies/Program.h"
+
+namespace redrive::engine {
+
+/// What an engine is told by its TOML file. It does not change while the engine runs.
+struct Configuration {
+    policies::Programs programs;
+    std::vector<flows::Flow> flows;
+
+    [[nodiscard]] const flows::Flow* flow(const QString& name) const;
+};
+
+/// The file that an engine reads when it is given none, if it exists.
+[[nodiscard]] QString usualConfigurationFile(const QString& dataFolder);
+
+/// Reads the file and those that it names. Fails with every mistake, one a line, each with its file and line.
+[[nodiscard]] Result<Configuration> readConfiguration(const QString& path);
+
+} // namespace redrive::engine

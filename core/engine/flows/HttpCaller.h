@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/engine/flows/Call.h"
+
+#include <memory>
+#include <vector>
+
+namespace redrive::engine::flows {
+
+/// Makes HTTP calls side by side on one thread, within each target's limit. It follows no redirect.
+class HttpCaller {
+public:
+    /// Of an answer's body; the rest is dropped.
+    static constexpr qsizetype LargestAnswer = 1 << 20;
+
+    struct Order {
+        HttpCall call;
+        Finish finish;
+    };
+
+    HttpCaller();
+    /// Drops the calls that have not ended, without finishing them.
+    ~HttpCaller();
+    Q_DISABLE_COPY_MOVE(HttpCaller)
+
+    /// From any thread.
+    void send(std::vector<Order> orders);
+
+private:
+    class Loop;
+    std::unique_ptr<Loop> m_loop;
+};
+
+} // namespace redrive::engine::flows

@@ -1,0 +1,168 @@
+#include "core/engine/flows/Intervention.h"
+
+#include "core/domain/Text.h"
+
+namespace redrive::engine::flows {
+
+namespace {
+
+tl::unexpected<ApiError> conflict(const QString& code, const QString& message) {
+    return refuse(ApiError::plain(409, {"error.msg.transaction." + code, message}));
+}
+
+Outcome<> checkState(const Transaction& transaction, const Intervention& intervention) {
+    const QString id = QString::number(transaction.id);
+    if (transaction.version != intervention.version)
+        return conflict("changed", transaction.actionUser.isEmpty()
+                                       ? Text::tr("Transaction %1 has changed since it was shown.").arg(id)
+                                       : Text::tr("Transaction %1 has changed since it was shown. The last to act on "
+                                                  "it was %2.")
+                                             .arg(id, transaction.actionUser));
+    if (std::ranges::count(deedsFor(transaction), intervention.deed) == 0)
+        return conflict("state", Text::tr("Transaction %1 is %2, so \"%3\" is not possible.")
+                                     .arg(id, nameOf(transaction.phase), deedNames().at(int(intervention.deed))));
+    return {};
+}
+
+/// The step that the action is about: where a retry or a replay starts, or else the one that failed.
+Outcome<const Step*> stepFor(const Flow* flow, const Transaction& transaction, const Intervention& intervention) {
+    if (!flow)
+        return conflict("flow.missing", Text::tr("The configuration no longer has the flow %1.").arg(transaction.flow));
+    const QString name = intervention.deed == Deed::Replay ? flow->stepNames(transaction.scope).value(0)
+                         : intervention.from.isEmpty()     ? transaction.step
+                                                           : intervention.from;
+    return flow->stepIn(transaction.scope, name).map_error([](const Error& error) {
+        return ApiError::validation({{"error.msg.transaction.step.unknown", error.message, "from"}});
+    });
+}
+
+/// A key is replaced only where that cannot pay twice, or where the operator has decided to take the risk.
+Outcome<> renewKeys(Transaction& transaction, const Flow& flow, const Step& from, const Intervention& intervention) {
+    for (StepRecord& record : transaction.records) {
+        const Step* step = flow.step(record.step);
+        if (!step || step < &from)
+            continue;
+        const bool repeated =
+            intervention.repeatEffects && (record.is(StepRecord::Applied) || intervention.from == record.step);
+        const bool stored = record.is(StepRecord::StoredFailure);
+        if (stored && !intervention.newKey && !repeated)
+            return conflict("stored.failure",
+                            Text::tr("The target has stored the failure of step %1, and would replay it. Sending it "
+                                     "under a new key is a decision.")
+                                .arg(record.step));
+        if (repeated || stored || record.is(StepRecord::Refused)) {
+            const bool finished = record.is(StepRecord::Finished);
+            record.dropKey();
+            record.set(StepRecord::Finished, finished);
+        }
+    }
+    return {};
+}
+
+Event eventOf(const Intervention& intervention) {
+    QStringList title{deedNames().at(int(intervention.deed))};
+    if (!intervention.from.isEmpty())
+        title << Text::tr("from %1").arg(intervention.from);
+    if (!intervention.payload.isEmpty())
+        title << Text::tr("with an edited payload");
+    if (intervention.newKey)
+        title << Text::tr("allowing a new key");
+    if (intervention.repeatEffects)
+        title << Text::tr("repeating effects");
+    return {Event::Kind::Action, title.join(' '), intervention.reason, intervention.user, intervention.key};
+}
+
+void markRetry(WriteScope& scope, TransactionStore& store, Transaction& transaction) {
+    transaction.tries = {};
+    transaction.loops = 0;
+    if (!transaction.orderKey.isEmpty() &&
+        firstInOrder(scope.database(), transaction.flow, transaction.orderKey) != transaction.id)
+        store.save(transaction, Phase::Queued);
+    else
+        store.save(transaction, Phase::Marked, scope.now());
+}
+
+Outcome<> carryOut(WriteScope& scope, TransactionStore& store, const Configuration& configuration,
+                   Transaction& transaction, const Intervention& intervention) {
+    Event event = eventOf(intervention);
+    if (intervention.deed == Deed::Abort) {
+        store.record(transaction, event);
+        store.save(transaction, Phase::Aborted);
+        return {};
+    }
+    const Flow* flow = configuration.flow(transaction.flow);
+    const Outcome<const Step*> step = stepFor(flow, transaction, intervention);
+    const bool runsAgain = intervention.deed == Deed::Retry || intervention.deed == Deed::Replay;
+    Outcome<> allowed = step.and_then(
+        [&](const Step* from) { return runsAgain ? renewKeys(transaction, *flow, *from, intervention) : Outcome<>{}; });
+    if (!allowed)
+        return allowed;
+    if (!intervention.payload.isEmpty()) {
+        event.body = std::exchange(transaction.payload, intervention.payload);
+        store.savePayload(transaction);
+    }
+    store.record(transaction, event);
+    if (intervention.deed == Deed::Rethrow) {
+        FaultHandling(scope, store, configuration, *flow, transaction).rethrow();
+        return {};
+    }
+    if (runsAgain) {
+        rewind(transaction, *flow, **step);
+    } else {
+        finishStep(transaction, **step);
+        if (!(*step)->skipUntil.isEmpty())
+            transaction.step = (*step)->skipUntil;
+    }
+    markRetry(scope, store, transaction);
+    return {};
+}
+
+} // namespace
+
+const QStringList& deedNames() {
+    static const QStringList names{"retry", "continue", "replay", "rethrow", "abort"};
+    return names;
+}
+
+std::vector<Deed> deedsFor(const Transaction& transaction) {
+    using enum Deed;
+    switch (transaction.phase) {
+    case Phase::Parked:
+    case Phase::Recovering:
+        return {Retry, Continue, Replay, Rethrow, Abort};
+    case Phase::Sleeping:
+    case Phase::Held:
+    case Phase::Halted:
+        return {Retry, Abort};
+    case Phase::Queued:
+    case Phase::New:
+    case Phase::Ready:
+        return {Abort};
+    default:
+        return {};
+    }
+}
+
+Outcome<qint64> intervene(WriteScope& scope, TransactionStore& store, const Configuration& configuration,
+                          const Intervention& intervention) {
+    std::optional<Transaction> transaction = store.find(intervention.id);
+    if (!transaction)
+        return refuse(unknownTransaction(intervention.id));
+    if (!intervention.key.isEmpty() && transaction->actionKey == intervention.key &&
+        transaction->actionUser == intervention.user)
+        return transaction->version;
+    return checkState(*transaction, intervention)
+        .and_then([&] {
+            transaction->actionKey = intervention.key;
+            transaction->actionUser = intervention.user;
+            return carryOut(scope, store, configuration, *transaction, intervention);
+        })
+        .map([&] { return transaction->version; });
+}
+
+ApiError unknownTransaction(qint64 id) {
+    return ApiError::notFound(
+        {"error.msg.transaction.id.invalid", Text::tr("There is no transaction %1.").arg(id), "id"});
+}
+
+} // namespace redrive::engine::flows

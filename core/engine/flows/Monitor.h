@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/engine/flows/HttpCaller.h"
+#include "core/engine/flows/Passage.h"
+#include "core/engine/flows/Watchers.h"
+#include "core/engine/store/Writer.h"
+
+#include <QThreadPool>
+
+namespace redrive::engine::flows {
+
+/// Keeps the flows moving. Each round is one piece of write work: it records the calls that have ended, and collects
+/// what is new, marked RETRY or due. The round's calls leave after its commit. Any thread may use it.
+class Monitor {
+public:
+    Monitor(const Configuration& configuration, Writer& writer, Clock clock);
+    /// Gives the calls under way a moment to end. The others are repeated at the next start, under their keys.
+    ~Monitor();
+    Q_DISABLE_COPY_MOVE(Monitor)
+
+    /// Starts transactions as part of the caller's write work. Returns the first id; the others follow it.
+    qint64 start(WriteScope& scope, const Flow& flow, std::span<const Input> inputs);
+    /// See TransactionStore::resume.
+    bool resume(WriteScope& scope, qint64 id, const QString& step);
+    /// Flushes a store that the caller's write work has used, and follows up on what it did.
+    void finish(TransactionStore& store);
+    /// Asks for a round. Inside write work that is safe too, since the round comes after it.
+    void wake();
+
+    [[nodiscard]] const std::shared_ptr<Watchers>& watchers() const { return m_watchers; }
+    [[nodiscard]] HttpCaller& caller() { return m_caller; }
+
+private:
+    struct Ended {
+        std::shared_ptr<const Departure> departure;
+        CallResult result;
+    };
+    /// Shared with the calls, which may end after the monitor has.
+    struct Mailbox {
+        std::mutex mutex;
+        std::condition_variable changed;
+        std::vector<Ended> ended;
+        std::vector<qint64> settled;
+        bool woken = true;
+    };
+    struct Round {
+        std::vector<Departure> departures;
+        std::vector<qint64> settled;
+        Instant nextDue = Instant::max();
+    };
+
+    void serve(const std::stop_token& stop);
+    [[nodiscard]] Room roomAfter(const std::vector<Ended>& ended, bool stopping) const;
+    [[nodiscard]] Round runRound(WriteScope& scope, const std::vector<Ended>& ended, const Room& room);
+    void send(std::vector<Departure> departures);
+
+    const Configuration& m_configuration;
+    Writer& m_writer;
+    Clock m_clock;
+    std::shared_ptr<Mailbox> m_mailbox = std::make_shared<Mailbox>();
+    /// The calls whose ends are not recorded yet: their transactions, and how many at each step.
+    QSet<qint64> m_calling;
+    QHash<const Step*, int> m_callsAt;
+    std::shared_ptr<Watchers> m_watchers = std::make_shared<Watchers>();
+    HttpCaller m_caller;
+    QThreadPool m_errands;
+    std::jthread m_thread;
+};
+
+} // namespace redrive::engine::flows

@@ -1,0 +1,180 @@
+#include "core/engine/flows/Passage.h"
+
+#include "core/domain/Text.h"
+
+namespace redrive::engine::flows {
+
+using Cue = StepContext::Cue;
+
+namespace {
+
+bool isPassedOver(const Transaction& transaction, const Step& step) {
+    const StepRecord* record = transaction.findRecord(step.name);
+    return (record && record->is(StepRecord::Finished)) ||
+           (!step.whenStatus.isEmpty() && !step.whenStatus.contains(transaction.status)) ||
+           !step.task->shouldRun(transaction);
+}
+
+/// The engine stopped, or lost its store, between sending a call and recording its end.
+void noteInterruption(TransactionStore& store, Transaction& transaction) {
+    if (transaction.phase != Phase::Calling || transaction.tries.asking)
+        return;
+    StepRecord& record = transaction.record(transaction.step);
+    record.set(StepRecord::InDoubt);
+    store.record(transaction, {.kind = Event::Kind::Policy,
+                               .title = Text::tr("A call was interrupted; its outcome is unknown"),
+                               .key = record.key});
+}
+
+void strand(TransactionStore& store, Transaction& transaction) {
+    transaction.fault = {policies::RuntimeFault, "flow.step.missing",
+                         Text::tr("The configuration no longer has the step %1 in the flow %2.")
+                             .arg(transaction.step, transaction.flow)};
+    ++transaction.failures;
+    store.record(transaction, {Event::Kind::Policy, Text::tr("The configuration changed"), transaction.fault.message});
+    store.save(transaction, Phase::Parked);
+}
+
+} // namespace
+
+Duration leaseOf(const Step& step) {
+    return step.timeout + std::chrono::seconds(10);
+}
+
+void Passage::collect(Transaction transaction) {
+    const Flow& flow = *m_configuration.flow(transaction.flow);
+    const Step& step = *flow.step(transaction.step);
+    noteInterruption(m_store, transaction);
+    if (step.scope != transaction.scope)
+        strand(m_store, transaction);
+    else if (transaction.phase == Phase::Handling)
+        faults(transaction, flow).afterHandler(step);
+    else if (transaction.tries.asking)
+        depart(transaction, step, faults(transaction, flow).afterProgram(nullptr));
+    else
+        carry(transaction, flow,
+              transaction.phase == Phase::Waiting || transaction.phase == Phase::Held ? Cue::Wake : Cue::Start);
+}
+
+void Passage::answer(const Departure& departure, const CallResult& result) {
+    Transaction transaction = departure.transaction;
+    const Flow& flow = *m_configuration.flow(transaction.flow);
+    if (!m_store.isCurrent(transaction))
+        m_store.record(transaction, {.title = departure.call.shown,
+                                     .note = Text::tr("The answer came after the transaction had moved on."),
+                                     .key = transaction.record(transaction.step).key,
+                                     .status = result.status});
+    else if (transaction.tries.asking)
+        depart(transaction, *departure.step, faults(transaction, flow).afterProgram(&result));
+    else
+        carry(transaction, flow, Cue::Answer, &departure, &result);
+}
+
+void Passage::carry(Transaction& transaction, const Flow& flow, Cue cue, const Departure* departure,
+                    const CallResult* result) {
+    for (const Step* step = flow.step(transaction.step); step; cue = Cue::Start) {
+        transaction.step = step->name;
+        if (cue == Cue::Start && isPassedOver(transaction, *step)) {
+            step = flow.next(transaction.scope, step);
+            continue;
+        }
+        if (cue == Cue::Start && !admit(transaction, flow, *step))
+            return;
+        StepContext context{m_scope, m_store, flow, *step, transaction, cue};
+        if (cue == Cue::Answer) {
+            context.shownCall = departure->call.shown;
+            context.answer = result;
+        }
+        StepResult outcome = step->task->run(context);
+        if (const Done* done = std::get_if<Done>(&outcome)) {
+            const Result<const Step*> next = complete(transaction, flow, *step, *done);
+            if (next) {
+                step = *next;
+                continue;
+            }
+            outcome = cannotRun("flow.step.unknown", next.error().message);
+        }
+        if (const Wait* wait = std::get_if<Wait>(&outcome))
+            return m_store.save(transaction, wait->forChecker ? Phase::Held : Phase::Waiting, wait->until);
+        if (const Failed* failed = std::get_if<Failed>(&outcome))
+            return depart(transaction, *step, faults(transaction, flow).handle(*step, *failed));
+        return depart(transaction, *step, std::get<Call>(std::move(outcome)));
+    }
+    m_store.save(transaction, Phase::Completed);
+}
+
+bool Passage::admit(Transaction& transaction, const Flow& flow, const Step& step) {
+    const Step* split = transaction.parent ? flow.step(transaction.scope) : nullptr;
+    if (split && split->failSiblings && transaction.failures == 0 &&
+        m_store.hasChild(*transaction.parent, Phase::Recovering, Phase::Parked)) {
+        transaction.fault = {
+            policies::RuntimeFault, "flow.sibling.failed",
+            Text::tr("Another part of transaction %1 has failed. This one goes on once that is mended.")
+                .arg(*transaction.parent)};
+        m_store.save(transaction, Phase::Halted);
+        return false;
+    }
+    if (roomAt(step) > 0)
+        return true;
+    m_store.save(transaction, Phase::Ready, m_scope.now());
+    return false;
+}
+
+Result<const Step*> Passage::complete(Transaction& transaction, const Flow& flow, const Step& step, const Done& done) {
+    const QString& skipUntil = done.skipUntil.isEmpty() ? step.skipUntil : done.skipUntil;
+    Result<const Step*> next =
+        skipUntil.isEmpty() ? flow.next(transaction.scope, &step) : flow.stepIn(transaction.scope, skipUntil);
+    if (!next)
+        return next;
+    if (!step.addFields.isEmpty()) {
+        const Json answer = Json::parseOrMissing(done.answer);
+        for (const auto& [name, path] : step.addFields.asKeyValueRange()) {
+            if (const Json value = valueAt(answer, path); value.kind() != Json::Kind::Missing)
+                transaction.fields.insert(name, value.raw().toByteArray());
+        }
+    }
+    if (std::optional<Call> notice = faults(transaction, flow).successNotice())
+        m_departures.push_back({{}, nullptr, std::move(*notice)});
+    finishStep(transaction, step);
+    return next;
+}
+
+void Passage::depart(Transaction& transaction, const Step& step, std::optional<Call> call) {
+    if (!call)
+        return;
+    if (const auto room = m_room.find(&step); room != m_room.end())
+        --*room;
+    m_store.save(transaction, Phase::Calling, m_scope.now() + leaseOf(step));
+    m_departures.push_back({std::move(transaction), &step, std::move(*call)});
+}
+
+FaultHandling Passage::faults(Transaction& transaction, const Flow& flow) const {
+    return {m_scope, m_store, m_configuration, flow, transaction};
+}
+
+void adoptTransactions(WriteScope& scope, const Configuration& configuration) {
+    sql::Database& database = scope.database();
+    std::vector<qint64> stranded;
+    for (sql::Rows rows =
+             database.select("SELECT id, flow, step FROM flow_transactions WHERE phase < ?", Phase::Parked);
+         rows.next();) {
+        const qint64 id = rows.integer();
+        const Flow* flow = configuration.flow(rows.text());
+        if (!flow || !flow->step(rows.text()))
+            stranded.push_back(id);
+    }
+    TransactionStore store(scope);
+    for (const qint64 id : stranded) {
+        Transaction transaction = store.find(id).value();
+        noteInterruption(store, transaction);
+        strand(store, transaction);
+    }
+    store.flush();
+    if (!stranded.empty())
+        qWarning("Parked %zu transactions whose step the configuration no longer has. They are in the Transactions "
+                 "queue under the cause flow.step.missing.",
+                 stranded.size());
+    database.run("UPDATE flow_transactions SET due_at = 0 WHERE due_at IS NOT NULL AND phase = ?", Phase::Calling);
+}
+
+} // namespace redrive::engine::flows

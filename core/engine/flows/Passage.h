@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/engine/flows/FaultHandling.h"
+
+namespace redrive::engine::flows {
+
+/// A call that leaves once the commit is durable, and the transaction as it was saved for it.
+struct Departure {
+    Transaction transaction;
+    /// Null for a notice, whose end nobody waits for.
+    const Step* step = nullptr;
+    Call call;
+};
+
+/// How many more transactions each step may take now. A step that is not listed has no limit.
+using Room = QHash<const Step*, int>;
+
+/// Carries transactions through their steps, within one piece of write work, until each has to call out, wait,
+/// be parked or end.
+class Passage {
+public:
+    Passage(WriteScope& scope, TransactionStore& store, const Configuration& configuration, Room room = {})
+        : m_scope(scope), m_store(store), m_configuration(configuration), m_room(std::move(room)) {}
+
+    /// Takes a transaction that is due. Saving it in its next phase is what clears a RETRY mark.
+    void collect(Transaction transaction);
+    /// Takes the end of a call. If the transaction has moved on since, the answer is only recorded.
+    void answer(const Departure& departure, const CallResult& result);
+
+    [[nodiscard]] int roomAt(const Step& step) const { return m_room.value(&step, std::numeric_limits<int>::max()); }
+    [[nodiscard]] std::vector<Departure> takeDepartures() { return std::move(m_departures); }
+
+private:
+    void carry(Transaction& transaction, const Flow& flow, StepContext::Cue cue, const Departure* departure = nullptr,
+               const CallResult* result = nullptr);
+    /// Saves the transaction and returns false if it cannot start this step now.
+    [[nodiscard]] bool admit(Transaction& transaction, const Flow& flow, const Step& step);
+    [[nodiscard]] Result<const Step*> complete(Transaction& transaction, const Flow& flow, const Step& step,
+                                               const Done& done);
+    void depart(Transaction& transaction, const Step& step, std::optional<Call> call);
+    [[nodiscard]] FaultHandling faults(Transaction& transaction, const Flow& flow) const;
+
+    WriteScope& m_scope;
+    TransactionStore& m_store;
+    const Configuration& m_configuration;
+    Room m_room;
+    std::vector<Departure> m_departures;
+};
+
+/// How long a call may go unrecorded before its caller is taken for dead.
+[[nodiscard]] Duration leaseOf(const Step& step);
+
+/// For an engine that starts: the calls that were under way fall due, and a transaction whose step the
+/// configuration no longer has is parked, with that as its cause.
+void adoptTransactions(WriteScope& scope, const Configuration& configuration);
+
+} // namespace redrive::engine::flows

@@ -1,0 +1,212 @@
+#include "core/engine/flows/TransactionStore.h"
+
+#include <QRandomGenerator>
+
+namespace redrive::engine::flows {
+
+namespace {
+
+constexpr qsizetype MostBytesCollected = 32 << 20;
+
+QVariant textOrNull(const QString& text) {
+    return text.isEmpty() ? QVariant{} : text;
+}
+
+QString orderKeyOf(const Flow& flow, const Input& input, WriteScope& scope) {
+    if (!flow.orderKey)
+        return {};
+    const Transaction probe{.payload = input.payload};
+    return QString::fromUtf8(flow.orderKey->fill(Values(probe, scope)).value_or(Template::Filled{}).shown);
+}
+
+} // namespace
+
+Transaction readTransaction(sql::Rows& row) {
+    Transaction transaction{row.integer(),         row.integer(),         row.text(), row.text(), row.as<Phase>(),
+                            row.optionalInstant(), row.optionalInteger(), row.text(), row.text(), row.text(),
+                            row.integer(),         row.instant()};
+    transaction.changedAt = row.optionalInstant().value_or(transaction.startedAt);
+    transaction.noticed = row.optionalInteger().has_value();
+    transaction.unpackProgress(row.bytes());
+    transaction.payload = row.bytes();
+    return transaction;
+}
+
+std::optional<Transaction> findTransaction(sql::Database& database, qint64 id) {
+    static const QString statement = "SELECT " + TransactionColumns + " FROM flow_transactions WHERE id = ?";
+    sql::Rows row = database.select(statement, id);
+    return row.next() ? std::optional(readTransaction(row)) : std::nullopt;
+}
+
+std::optional<qint64> transactionUnderKey(sql::Database& database, const Flow& flow, const QString& key) {
+    return database.integer("SELECT id FROM flow_transactions WHERE flow = ? AND request_key = ?", flow.name, key);
+}
+
+QByteArray firstPayloadOf(sql::Database& database, qint64 id) {
+    sql::Rows row = database.select("SELECT coalesce((SELECT body FROM flow_events WHERE transaction_id = t.id AND "
+                                    "kind = ? AND length(body) > 0 ORDER BY id LIMIT 1), payload) "
+                                    "FROM flow_transactions t WHERE id = ?",
+                                    Event::Kind::Action, id);
+    return row.next() ? row.bytes() : QByteArray{};
+}
+
+std::optional<qint64> firstInOrder(sql::Database& database, const QString& flow, const QString& orderKey) {
+    return database.integer(QStringLiteral("SELECT id FROM flow_transactions WHERE flow = ? AND order_key = ? AND "
+                                           "phase < 20 ORDER BY id LIMIT 1"),
+                            flow, orderKey);
+}
+
+qint64 TransactionStore::start(const Flow& flow, std::span<const Input> inputs) {
+    constexpr int Columns = 12;
+    const QVariant now = sql::bound(m_scope.now());
+    const QString& firstStep = flow.next({})->name;
+    const quint64 chance = QRandomGenerator::system()->generate64();
+    QSet<QString> ordered;
+    std::vector<QVariant> values;
+    values.reserve(inputs.size() * Columns);
+    for (const Input& input : inputs) {
+        const QString orderKey = orderKeyOf(flow, input, m_scope);
+        bool queued = false;
+        if (!orderKey.isEmpty()) {
+            queued = ordered.contains(orderKey) || firstInOrder(m_database, flow.name, orderKey);
+            ordered.insert(orderKey);
+        }
+        const qint64 id = m_ids.next();
+        values.insert(values.end(), {id, flow.name, input.skipUntil.isEmpty() ? firstStep : input.skipUntil,
+                                     sql::bound(queued ? Phase::Queued : Phase::New), queued ? QVariant{} : now,
+                                     textOrNull(orderKey), textOrNull(input.requestKey), sql::bound(input.source),
+                                     sql::bound(input.maker), qint64(chance + quint64(id)), now, input.payload});
+    }
+    m_database.insertRows("INSERT INTO flow_transactions (id, flow, step, phase, due_at, order_key, request_key, "
+                          "source, maker, token, started_at, payload)",
+                          Columns, values);
+    return values.empty() ? 0 : values.front().toLongLong();
+}
+
+void TransactionStore::startChildren(const Transaction& parent, const Flow& flow, const QString& scope,
+                                     const QByteArrayList& payloads, const QString& source,
+                                     const QMap<QString, QByteArray>& fields) {
+    const QVariant now = sql::bound(m_scope.now());
+    const QByteArray progress = Transaction{.scope = scope, .status = parent.status, .fields = fields}.packProgress();
+    std::vector<QVariant> values;
+    for (const QByteArray& payload : payloads) {
+        values.insert(values.end(),
+                      {m_ids.next(), flow.name, flow.next(scope)->name, sql::bound(Phase::New), now, parent.id, source,
+                       parent.maker, qint64(QRandomGenerator::global()->generate64()), now, progress, payload});
+    }
+    m_database.insertRows("INSERT INTO flow_transactions (id, flow, step, phase, due_at, parent_id, source, maker, "
+                          "token, started_at, progress, payload)",
+                          12, values);
+}
+
+bool TransactionStore::isCurrent(const Transaction& transaction) const {
+    return m_database.integer(QStringLiteral("SELECT version FROM flow_transactions WHERE id = ?"), transaction.id) ==
+           transaction.version;
+}
+
+std::vector<Transaction> TransactionStore::due(const Flow& flow, const Step& step, int most) const {
+    static const QString statement = "SELECT " + TransactionColumns +
+                                     " FROM flow_transactions WHERE flow = ? AND step = ? AND due_at <= ? "
+                                     "ORDER BY due_at, id LIMIT ?";
+    std::vector<Transaction> found;
+    sql::Rows rows = m_database.select(statement, flow.name, step.name, m_scope.now(), most);
+    for (qsizetype bytes = 0; bytes < MostBytesCollected && rows.next();)
+        bytes += found.emplace_back(readTransaction(rows)).payload.size();
+    return found;
+}
+
+std::optional<Instant> TransactionStore::nextDue(const Flow& flow, const Step& step) const {
+    sql::Rows row = m_database.select(QStringLiteral("SELECT due_at FROM flow_transactions WHERE flow = ? AND step = ? "
+                                                     "AND due_at IS NOT NULL ORDER BY due_at LIMIT 1"),
+                                      flow.name, step.name);
+    return row.next() ? row.optionalInstant() : std::nullopt;
+}
+
+bool TransactionStore::hasChild(qint64 parent, Phase from, Phase to) const {
+    return m_database
+        .integer(
+            QStringLiteral("SELECT 1 FROM flow_transactions WHERE parent_id = ? AND phase BETWEEN ? AND ? LIMIT 1"),
+            parent, from, to)
+        .has_value();
+}
+
+void TransactionStore::save(Transaction& transaction, Phase phase, std::optional<Instant> dueAt) {
+    const Phase before = std::exchange(transaction.phase, phase);
+    transaction.dueAt = dueAt;
+    transaction.changedAt = m_scope.now();
+    transaction.noticed |= transaction.failures > 0 || phase == Phase::Held || phase == Phase::Halted;
+    ++transaction.version;
+    // To a desk, one that is marked, ready or calling is simply under way.
+    const auto isUnderWay = [](Phase each) { return each >= Phase::Marked && each <= Phase::Calling; };
+    const auto update = [&](const QString& statement, const auto&... more) {
+        m_database.run(statement, more..., transaction.version, transaction.step, phase, dueAt, transaction.changedAt,
+                       transaction.packProgress(), transaction.id);
+    };
+    static const QString pattern = "UPDATE flow_transactions SET %1version = ?, step = ?, phase = ?, due_at = ?, "
+                                   "changed_at = ?, progress = ? WHERE id = ?";
+    static const QString announced = pattern.arg("change_number = ?, ");
+    static const QString quiet = pattern.arg("");
+    if (transaction.noticed && (phase == Phase::Marked || !isUnderWay(before) || !isUnderWay(phase)))
+        update(announced, m_changes.next());
+    else
+        update(quiet);
+    if (isSettled(phase))
+        m_settled.push_back(transaction.id);
+    if (isClosed(phase))
+        releaseAfter(transaction);
+}
+
+void TransactionStore::releaseAfter(const Transaction& closed) {
+    const auto release = [&](std::optional<qint64> id, Phase from, Phase to) {
+        if (std::optional<Transaction> waiting = id ? find(*id) : std::nullopt; waiting && waiting->phase == from)
+            save(*waiting, to, m_scope.now());
+    };
+    if (!closed.orderKey.isEmpty())
+        release(firstInOrder(m_database, closed.flow, closed.orderKey), Phase::Queued, Phase::New);
+    if (!closed.parent)
+        return;
+    if (!hasChild(*closed.parent, Phase::Queued, Phase::Halted)) {
+        release(closed.parent, Phase::Waiting, Phase::Waiting);
+        release(closed.parent, Phase::Handling, Phase::Handling);
+    } else if (closed.phase == Phase::Completed && closed.failures > 0 &&
+               !hasChild(*closed.parent, Phase::Recovering, Phase::Parked)) {
+        const QString halted = "SELECT id FROM flow_transactions WHERE parent_id = ? AND phase = ? LIMIT 1";
+        while (const auto sibling = m_database.integer(halted, *closed.parent, Phase::Halted))
+            release(sibling, Phase::Halted, Phase::Marked);
+    }
+}
+
+void TransactionStore::savePayload(const Transaction& transaction) {
+    m_database.run("UPDATE flow_transactions SET payload = ? WHERE id = ?", transaction.payload, transaction.id);
+}
+
+void TransactionStore::extendLease(qint64 id, Instant until) {
+    m_database.run("UPDATE flow_transactions SET due_at = ? WHERE id = ?", until, id);
+}
+
+bool TransactionStore::resume(qint64 id, const QString& step) {
+    std::optional<Transaction> transaction = find(id);
+    constexpr std::array Resumable{Phase::Waiting, Phase::Sleeping, Phase::Recovering, Phase::Parked};
+    if (!transaction || transaction->step != step || std::ranges::count(Resumable, transaction->phase) == 0)
+        return false;
+    save(*transaction, Phase::Waiting, m_scope.now());
+    return true;
+}
+
+void TransactionStore::record(const Transaction& transaction, const Event& event) {
+    using sql::bound;
+    m_events.insert(m_events.end(),
+                    {transaction.id, bound(m_scope.now()), bound(event.kind), transaction.step, bound(event.title),
+                     bound(event.note), bound(event.user), bound(event.key), bound(event.status), bound(event.body)});
+}
+
+void TransactionStore::flush() {
+    if (!m_events.empty())
+        m_database.insertRows("INSERT INTO flow_events (transaction_id, happened_at, kind, step, title, note, "
+                              "user_name, idempotency_key, status_code, body)",
+                              10, std::exchange(m_events, {}));
+    m_ids.save();
+    m_changes.save();
+}
+
+} // namespace redrive::engine::flows

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/engine/config/Configuration.h"
+#include "core/engine/store/Feed.h"
+
+namespace redrive::engine::flows {
+
+/// A transaction's state and payload, as the REST API shows it.
+[[nodiscard]] JsonObject describe(const Transaction& transaction);
+/// The same with its steps, its relatives and its history.
+[[nodiscard]] JsonObject describeFully(sql::Database& database, const Configuration& configuration,
+                                       const Transaction& transaction);
+[[nodiscard]] JsonObject describe(const Flow& flow);
+
+/// The transactions that have ever failed or been held.
+[[nodiscard]] Feed transactionFeed();
+
+} // namespace redrive::engine::flows
