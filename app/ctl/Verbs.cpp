@@ -13,6 +13,8 @@ Verbs connectionVerbs();
 Verbs dismissVerbs();
 Verbs exportVerbs();
 Verbs handoverVerbs();
+Verbs instructionJobVerbs();
+Verbs instructionVerbs();
 Verbs journalVerbs();
 Verbs listVerbs();
 Verbs noteVerbs();
@@ -34,6 +36,7 @@ Verbs allVerbs() {
     verbs << assignVerbs() << noteVerbs() << viewVerbs() << handoverVerbs();
     verbs << businessDateVerbs() << codeVerbs() << connectionVerbs();
     verbs << serveVerbs() << sampleVerbs() << userVerbs();
+    verbs << instructionJobVerbs() << instructionVerbs();
     return verbs;
 }
 

@@ -10,9 +10,20 @@ constexpr qsizetype LongestTrace = 16'000;
 
 JobRun jobRunFrom(const Json& run) {
     return {run["version"].integer().value_or(0),
-            instantFromAnswer(run["jobRunEndTime"].hasValue() ? run["jobRunEndTime"] : run["jobRunStartTime"]).value_or(Instant()),
-            run["status"].text() == "failed", run["jobRunErrorMessage"].text(),
-            run["jobRunErrorLog"].text().left(LongestTrace)};
+            instantFromAnswer(run["jobRunEndTime"].hasValue() ? run["jobRunEndTime"] : run["jobRunStartTime"])
+                .value_or(Instant()),
+            run["status"].text() == "failed",
+            run["jobRunErrorMessage"].text(),
+            run["jobRunErrorLog"].text().left(LongestTrace),
+            instantFromAnswer(run["jobRunStartTime"]).value_or(Instant()),
+            run["triggerType"].text() == "cron"};
+}
+
+Job jobFrom(const Json& job) {
+    const Json last = job["lastRunHistory"];
+    return {job["jobId"].integer().value_or(0), job["shortName"].text(), job["displayName"].text(),
+            job["currentlyRunning"].boolean() == true,
+            last.hasValue() ? std::optional(jobRunFrom(last)) : std::nullopt};
 }
 
 } // namespace
@@ -20,14 +31,13 @@ JobRun jobRunFrom(const Json& run) {
 Result<std::vector<Job>> readJobs(Api& api) {
     return api.get("/jobs").map([](const Json& list) {
         std::vector<Job> jobs;
-        for (const Json& job : list.children()) {
-            const Json last = job["lastRunHistory"];
-            jobs.push_back({job["jobId"].integer().value_or(0), job["shortName"].text(), job["displayName"].text(),
-                            job["currentlyRunning"].boolean() == true,
-                            last.hasValue() ? std::optional(jobRunFrom(last)) : std::nullopt});
-        }
+        std::ranges::transform(list.children(), std::back_inserter(jobs), jobFrom);
         return jobs;
     });
+}
+
+Result<Job> readJob(Api& api, const QString& shortName) {
+    return api.get("/jobs/short-name/" + shortName).map(jobFrom);
 }
 
 Result<std::vector<JobRun>> readJobRuns(Api& api, qint64 jobId, int limit) {

@@ -16,6 +16,8 @@ struct JobRun {
     bool failed = false;
     QString message;
     QString trace;
+    Instant startedAt;
+    bool scheduled = false;
 };
 
 struct Job {
@@ -33,6 +35,7 @@ struct LoanLocks {
 };
 
 [[nodiscard]] Result<std::vector<Job>> readJobs(Api& api);
+[[nodiscard]] Result<Job> readJob(Api& api, const QString& shortName);
 /// Newest first.
 [[nodiscard]] Result<std::vector<JobRun>> readJobRuns(Api& api, qint64 jobId, int limit);
 /// In one request, because Fineract's pages of locks have no order.

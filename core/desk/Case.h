@@ -9,8 +9,8 @@
 
 namespace redrive::desk {
 
-enum class Queue { Commands, Approvals, Jobs };
-inline constexpr std::array AllQueues{Queue::Commands, Queue::Approvals, Queue::Jobs};
+enum class Queue { Commands, Approvals, Jobs, Instructions };
+inline constexpr std::array AllQueues{Queue::Commands, Queue::Approvals, Queue::Jobs, Queue::Instructions};
 
 enum class CaseState { Open, Retrying, AwaitingApproval, Unknown, Resolved, Dismissed };
 inline constexpr std::array AllCaseStates{CaseState::Open,    CaseState::Retrying, CaseState::AwaitingApproval,
@@ -46,8 +46,8 @@ enum class Standing : quint8 {
 /// What sending a case's request again means for its key.
 enum class KeyUse : quint8 { Free, MaybeHashed, HoldsFailure, Hidden };
 
-/// Why Redrive will never send a case.
-enum class Obstacle : quint8 { None, NoRoute, Masked, OwnedByFlow, MovesDate };
+/// Why Redrive will not send a case. Only the last two can pass.
+enum class Obstacle : quint8 { None, NoRoute, Masked, OwnedByFlow, MovesDate, SwitchedOff, ShortOfFunds };
 
 /// All that lists, counts and verdicts need to know of a case. Every case is held in memory in this form.
 struct Case {

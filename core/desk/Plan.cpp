@@ -102,8 +102,10 @@ void summarise(Index& index, Plan& plan, const EditedCases& edited) {
             line.amounts[subject.currency] += *subject.amount;
         if (subject.amount && ready)
             plan.readyAmounts[subject.currency] += *subject.amount;
-        if (ready && (item.action == Action::Retry || item.action == Action::Approve) &&
-            subject.effectiveDate.isValid() && subject.effectiveDate < index.server().settings.businessDate)
+        // A standing instruction that is paid late is booked on the business date.
+        if (ready && subject.queue != Queue::Instructions &&
+            (item.action == Action::Retry || item.action == Action::Approve) && subject.effectiveDate.isValid() &&
+            subject.effectiveDate < index.server().settings.businessDate)
             ++plan.backdated;
     }
     for (auto& [order, line] : lines)

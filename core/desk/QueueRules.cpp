@@ -2,6 +2,7 @@
 
 #include "core/desk/approvals/ApprovalRules.h"
 #include "core/desk/commands/CommandRules.h"
+#include "core/desk/instructions/InstructionRules.h"
 #include "core/desk/jobs/JobRules.h"
 
 namespace redrive::desk {
@@ -10,8 +11,9 @@ const QueueRules& rulesOf(Queue queue) {
     static const CommandRules commands;
     static const ApprovalRules approvals;
     static const JobRules jobs;
+    static const InstructionRules instructions;
     // In the order of Queue.
-    static const std::array<const QueueRules*, AllQueues.size()> all{&commands, &approvals, &jobs};
+    static const std::array<const QueueRules*, AllQueues.size()> all{&commands, &approvals, &jobs, &instructions};
     return *all.at(size_t(queue));
 }
 

@@ -62,6 +62,14 @@ enum class Reason : quint8 {
     CanCloseLoan,
     JobRunning,
     JobMovesDate,
+    // Of standing instructions
+    CanPay,
+    StillShort,
+    InstructionOff,
+    NotDueYet,
+    WholeJobOnly,
+    CanRunInstructions,
+    WouldPayTwice,
 };
 
 /// The risks that an operator has accepted. They are recorded with the run.

@@ -30,19 +30,20 @@ std::vector<Movement> movementsOf(Index& index, std::vector<PlanItem>& items) {
     return movements;
 }
 
-std::optional<Amount> spendableIn(const client::Answer& answer) {
+Funds fundsIn(const client::Answer& answer) {
     const Json account = Json::parseOrMissing(answer.body);
-    if (!answer.isOk() || account["allowOverdraft"].boolean() == true)
-        return std::nullopt;
     const Json summary = account["summary"];
     const Json available = summary["availableBalance"];
     const Result<Amount> balance = Amount::parse((available.hasValue() ? available : summary["accountBalance"]).utf8());
-    return balance ? std::optional(*balance) : std::nullopt;
+    const bool limits = answer.isOk() && balance && account["allowOverdraft"].boolean() != true;
+    return {account["currency"]["code"].text(), limits ? std::optional(*balance) : std::nullopt};
 }
 
-Result<QHash<qint64, Amount>> readBalances(client::Api& api, QList<qint64> accounts) {
+} // namespace
+
+Result<QHash<qint64, Funds>> readFunds(client::Api& api, QList<qint64> accounts) {
     constexpr int AtOnce = 8;
-    QHash<qint64, Amount> balances;
+    QHash<qint64, Funds> funds;
     client::Pipeline pipeline(api);
     while (!accounts.isEmpty() || pipeline.underWay() > 0) {
         while (!accounts.isEmpty() && pipeline.underWay() < AtOnce) {
@@ -52,14 +53,11 @@ Result<QHash<qint64, Amount>> readBalances(client::Api& api, QList<qint64> accou
         for (const auto& [account, answer] : pipeline.wait(std::chrono::seconds(1))) {
             if (answer.delivery != client::Answer::Delivery::Answered)
                 return fail(answer.error());
-            if (const std::optional<Amount> balance = spendableIn(answer))
-                balances.insert(qint64(account), *balance);
+            funds.insert(qint64(account), fundsIn(answer));
         }
     }
-    return balances;
+    return funds;
 }
-
-} // namespace
 
 Result<> flagShortFunds(Desk& desk, std::vector<PlanItem>& items) {
     const auto movements = desk.read([&](Index& index) { return movementsOf(index, items); });
@@ -70,18 +68,18 @@ Result<> flagShortFunds(Desk& desk, std::vector<PlanItem>& items) {
         if (movement.from)
             payers << *movement.from;
     }
-    Result<QHash<qint64, Amount>> balances = readBalances(desk.api(), payers.values());
-    if (!balances)
-        return fail(balances.error());
+    Result<QHash<qint64, Funds>> funds = readFunds(desk.api(), payers.values());
+    if (!funds)
+        return fail(funds.error());
     for (const Movement& movement : *movements) {
-        if (const auto payer = balances->find(movement.from.value_or(0)); payer != balances->end()) {
+        if (std::optional<Amount>& payer = (*funds)[movement.from.value_or(0)].spendable) {
             if (*payer < movement.amount) {
                 movement.item->reason = Reason::ShortOfFunds;
                 continue;
             }
             *payer -= movement.amount;
         }
-        if (const auto payee = balances->find(movement.to.value_or(0)); payee != balances->end())
+        if (std::optional<Amount>& payee = (*funds)[movement.to.value_or(0)].spendable)
             *payee += movement.amount;
     }
     return {};

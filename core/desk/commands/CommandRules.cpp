@@ -26,7 +26,7 @@ std::optional<Reason> whatBlocks(const Judge& judge, const Case& subject) {
         return Reason::MovesDate;
     case Obstacle::NoRoute:
         return Reason::NoRoute;
-    case Obstacle::None:
+    default:
         break;
     }
     if (subject.isInDoubt())

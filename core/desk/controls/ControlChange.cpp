@@ -29,6 +29,10 @@ Outcome outcomeOf(const Reply& reply) {
 
 } // namespace
 
+Result<client::Server> serverOf(Desk& desk) {
+    return desk.read([](Index& index) { return index.server(); });
+}
+
 Result<> checkMayChange(const client::Account& account, const QString& permission) {
     if (account.readOnlyNode)
         return fail(ErrorCode::NoPermission, Text::tr("This node is read-only. Connect to one that takes changes."));
@@ -56,10 +60,15 @@ Result<Applied> sendControlChange(Desk& desk, ControlChange change) {
         return fail(cleared.error());
 
     const client::Answer answer = desk.api().send(change.request);
-    const Reply reply = replyOf(change.request, answer);
-    const Outcome outcome = outcomeOf(reply);
-    entry.outcome = nameOf(outcome);
+    Reply reply = replyOf(change.request, answer);
+    Outcome outcome = outcomeOf(reply);
     entry.details = outcome == Outcome::Succeeded ? QString() : reply.problem.message;
+    if (answer.status == 202 && change.whenAccepted) {
+        const Conclusion end = change.whenAccepted();
+        outcome = end.outcome;
+        entry.details = reply.problem.message = end.note;
+    }
+    entry.outcome = nameOf(outcome);
     const Result<> recorded = desk.write([&](Index& index) {
         const EntryId id = record(index, entry);
         if (const auto command = Json::parseOrMissing(answer.body)["commandId"].integer();

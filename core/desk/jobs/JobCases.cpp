@@ -171,14 +171,14 @@ Result<> syncLocks(Desk& desk) {
         [&](const client::LoanLocks& read) { return desk.write([&](Index& index) { followLocks(index, read); }); });
 }
 
+} // namespace
+
 Result<> unlessRefused(Result<> read) {
     const auto isRefusal = [](ErrorCode code) {
         return code == ErrorCode::NoPermission || code == ErrorCode::Refused || code == ErrorCode::NotFound;
     };
     return !read && isRefusal(read.error().code) ? Result<>() : read;
 }
-
-} // namespace
 
 JobRecord jobRecordOf(Index& index, const Case& subject) {
     const Json stored = Json::parseOrMissing(index.fact(recordFactOf(subject.id)));

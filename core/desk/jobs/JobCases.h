@@ -26,6 +26,9 @@ struct JobRecord {
 
 [[nodiscard]] JobRecord jobRecordOf(Index& index, const Case& subject);
 
+/// Takes a refusal to show something as there being nothing to show.
+[[nodiscard]] Result<> unlessRefused(Result<> read);
+
 /// Two requests when nothing has changed. A user or a node that is refused the scheduler has no cases.
 [[nodiscard]] Result<> syncJobs(Desk& desk, const client::Server& server);
 

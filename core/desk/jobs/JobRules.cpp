@@ -2,6 +2,7 @@
 
 #include "core/desk/Judge.h"
 #include "core/desk/index/Index.h"
+#include "core/desk/instructions/JobPlan.h"
 #include "core/desk/jobs/JobCases.h"
 #include "core/domain/JsonWriter.h"
 #include "core/domain/Text.h"
@@ -31,7 +32,19 @@ Reason JobRules::judge(const Judge& judge, const Case& subject, Action) const {
         return Reason::NoPermission;
     if (subject.running || judge.mayStillRun(subject))
         return Reason::JobRunning;
+    if (subject.id == InstructionJob)
+        return Reason::CanRunInstructions;
     return isLoanCase(subject) ? Reason::CanCloseLoan : Reason::CanRun;
+}
+
+Result<> JobRules::checkWithServer(Desk& desk, std::vector<PlanItem>& items) const {
+    const auto item = std::ranges::find(items, Reason::CanRunInstructions, &PlanItem::reason);
+    if (item == items.end())
+        return {};
+    return unlessRefused(planJobRun(desk).map([&](const Forecast& plan) {
+        if (!plan.danger.isEmpty())
+            item->reason = Reason::WouldPayTwice;
+    }));
 }
 
 client::Request JobRules::request(Index& index, const Case& subject, const StoredItem&) const {
@@ -65,7 +78,8 @@ std::optional<Conclusion> JobRules::lookUp(Index&, const Case& subject, const St
 QByteArray JobRules::payload(Index& index, const Case& subject) const {
     const JobRecord record = jobRecordOf(index, subject);
     const auto failure = std::ranges::find(record.runs, true, &client::JobRun::failed);
-    return failure == record.runs.end() ? QByteArray() : (failure->trace.isEmpty() ? failure->message : failure->trace).toUtf8();
+    return failure == record.runs.end() ? QByteArray()
+                                        : (failure->trace.isEmpty() ? failure->message : failure->trace).toUtf8();
 }
 
 QStringList JobRules::describe(Index& index, const Case& subject, Detail& detail) const {
@@ -73,9 +87,10 @@ QStringList JobRules::describe(Index& index, const Case& subject, Detail& detail
     detail.requestLine = QString::fromLatin1(retry.method) + ' ' + retry.path;
     const bool loan = isLoanCase(subject);
     for (const client::JobRun& run : jobRecordOf(index, subject).runs) {
-        const QString title = loan         ? (run.failed ? Text::tr("Locked by a failed close of business") : Text::tr("Unlocked"))
-                              : run.failed ? Text::tr("Run %1 failed").arg(run.version)
-                                           : Text::tr("Run %1 succeeded").arg(run.version);
+        const QString title =
+            loan         ? (run.failed ? Text::tr("Locked by a failed close of business") : Text::tr("Unlocked"))
+            : run.failed ? Text::tr("Run %1 failed").arg(run.version)
+                         : Text::tr("Run %1 succeeded").arg(run.version);
         detail.timeline.push_back({.at = run.at,
                                    .tone = run.failed ? Tone::Bad : Tone::Good,
                                    .title = title,

@@ -11,6 +11,7 @@ public:
     [[nodiscard]] const std::vector<Action>& actions() const override;
     [[nodiscard]] Result<> sync(Desk& desk, const client::Server& server) const override;
     [[nodiscard]] Reason judge(const Judge& judge, const Case& subject, Action action) const override;
+    [[nodiscard]] Result<> checkWithServer(Desk& desk, std::vector<PlanItem>& items) const override;
     [[nodiscard]] client::Request request(Index& index, const Case& subject, const StoredItem& item) const override;
     [[nodiscard]] Conclusion confirm(const Case& subject) const override;
     [[nodiscard]] std::optional<Conclusion> lookUp(Index& index, const Case& subject,

@@ -20,6 +20,9 @@ Reply replyOf(const client::Request& request, const client::Answer& answer) {
             return unsure(Lost, Text::tr("The answer was not the server's own; a proxy may have given it."));
         if (body["rollbackTransaction"].boolean() == true)
             return {Held};
+        // The engine's way to say that a command recorded a failure, which an error status would have undone.
+        if (const Json failure = body["failure"]; failure.isObject())
+            return {Refused, {ErrorCode::Refused, failure["message"].text()}};
         return answer.replayed ? unsure(Replayed, Text::tr("The server replayed an earlier success under this key."))
                                : Reply{Done};
     }

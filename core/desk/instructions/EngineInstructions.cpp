@@ -1,0 +1,110 @@
+#include "core/client/Api.h"
+#include "core/desk/Desk.h"
+#include "core/desk/index/Index.h"
+#include "core/desk/instructions/Activity.h"
+#include "core/desk/instructions/InstructionSync.h"
+#include "core/desk/instructions/UnpaidDate.h"
+#include "core/domain/Text.h"
+
+namespace redrive::desk {
+
+namespace {
+
+constexpr auto InstructionCursorFact = "feed.instructions.cursor";
+constexpr auto BalancesFact = "feed.instructions.balances";
+
+CaseRefs instructionCases(Index& index, const std::function<bool(const Case&)>& wanted) {
+    CaseRefs refs;
+    for (const Case& each : index.cases().all()) {
+        if (each.queue == Queue::Instructions && wanted(each))
+            refs.push_back(each.ref);
+    }
+    return refs;
+}
+
+void forgetInstructions(Index& index) {
+    for (const CaseRef ref : instructionCases(index, [](const Case&) { return true; }))
+        index.cases().change(ref, [](Case& subject) { subject.standing = Standing::Forgotten; });
+    index.setFact(InstructionCursorFact, {});
+}
+
+/// Returns a mark that changes whenever the cases or the balances may have.
+Result<QByteArray> readUnpaidDates(Desk& desk) {
+    while (true) {
+        const Result<QByteArray> cursor = desk.read([](Index& index) { return index.fact(InstructionCursorFact); });
+        if (!cursor)
+            return cursor;
+        const client::Answer answer =
+            desk.api().send({.path = "/recovery/instructions/changes?limit=5000&after=" + cursor->toPercentEncoding()});
+        const bool restarted = answer.status == 410 && !cursor->isEmpty();
+        const Json page = Json::parseOrMissing(answer.body);
+        if (!restarted && !page["items"].isArray())
+            return answer.isOk() ? fail(ErrorCode::Unavailable,
+                                        Text::tr("The server's change feed gave an answer that cannot be read."))
+                                 : fail(answer.error());
+        const Result<bool> finished = desk.write([&](Index& index) {
+            // Another process may have moved the cursor meanwhile.
+            if (index.fact(InstructionCursorFact) != *cursor)
+                return false;
+            if (restarted) {
+                forgetInstructions(index);
+                return false;
+            }
+            for (const Json& item : page["items"].children())
+                saveUnpaidDate(index, UnpaidDate::fromJson(item));
+            index.setFact(InstructionCursorFact, page["cursor"].bytes());
+            return page["more"].boolean() != true;
+        });
+        if (finished != false)
+            return finished.map(
+                [&](bool) -> QByteArray { return page["cursor"].bytes() + ' ' + page["ledger"].bytes(); });
+    }
+}
+
+void markShortAccounts(Index& index, const QHash<qint64, Amount>& balances) {
+    const auto obstacleOf = [&](const Case& each) {
+        const auto balance = balances.constFind(qint64(each.accounts[0]));
+        return balance != balances.cend() && *balance < each.amount ? Obstacle::ShortOfFunds : Obstacle::None;
+    };
+    const auto isOutOfDate = [&](const Case& each) {
+        return each.standing == Standing::Open && each.obstacle != Obstacle::SwitchedOff &&
+               each.obstacle != obstacleOf(each);
+    };
+    for (const CaseRef ref : instructionCases(index, isOutOfDate))
+        index.cases().change(ref, [&](Case& subject) { subject.obstacle = obstacleOf(subject); });
+}
+
+Result<> followBalances(Desk& desk, const QByteArray& mark) {
+    if (desk.read([](Index& index) { return index.fact(BalancesFact); }) == mark)
+        return {};
+    return readDebtors(desk).and_then([&](const QHash<qint64, Amount>& balances) -> Result<> {
+        return balances.isEmpty() ? Result<>() : desk.write([&](Index& index) {
+            markShortAccounts(index, balances);
+            index.setFact(BalancesFact, mark);
+        });
+    });
+}
+
+} // namespace
+
+Result<> syncEngineInstructions(Desk& desk) {
+    // The runs come first, so a run that shows as finished has all of its cases.
+    return desk.api().get("/recovery/instructions/runs").and_then([&](const Json& activity) {
+        return readUnpaidDates(desk)
+            .and_then([&](const QByteArray& mark) { return followBalances(desk, mark); })
+            .and_then([&] {
+                return desk.write([&](Index& index) { storeActivity(index, JobActivity::fromJson(activity)); });
+            });
+    });
+}
+
+Result<QHash<qint64, Amount>> readDebtors(Desk& desk) {
+    return desk.api().get("/recovery/instructions/balances").map([](const Json& accounts) {
+        QHash<qint64, Amount> balances;
+        for (const Json& each : accounts.children())
+            balances.insert(each.name().toLongLong(), amountIn(each).value_or(Amount()));
+        return balances;
+    });
+}
+
+} // namespace redrive::desk
