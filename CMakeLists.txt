@@ -15,7 +15,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Sql Network Widgets Svg Charts Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Sql Network Widgets Svg Charts DBus Test)
 find_package(Qt6Keychain REQUIRED)
 find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
@@ -49,12 +49,12 @@ add_executable(redrivectl)
 redrive_sources(redrivectl app/ctl PRIVATE redrive_setup redrive_desk CLI11::CLI11)
 
 redrive_library(models ui/models MOC PUBLIC redrive_desk)
-redrive_library(widgets ui/widgets WIDGETS MOC PUBLIC redrive_models Qt6::Widgets PRIVATE Qt6::Svg redrive_resources)
+redrive_library(widgets ui/widgets WIDGETS MOC PUBLIC redrive_models Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg redrive_resources)
 redrive_library(screens ui/screens WIDGETS MOC PUBLIC redrive_widgets)
 redrive_library(shell ui/shell WIDGETS MOC PUBLIC redrive_screens)
 
 add_executable(redrive)
-redrive_sources(redrive app/window WIDGETS PRIVATE redrive_shell redrive_setup redrive_engine)
+redrive_sources(redrive app/window WIDGETS PRIVATE Qt6::DBus redrive_shell redrive_setup redrive_engine)
 
 if(REDRIVE_TESTS)
     enable_testing()

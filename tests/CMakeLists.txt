@@ -24,5 +24,7 @@ add_dependencies(ctl_tests redrivectl)
 # The programs behind "tests/bench/run triage".
 add_executable(desk_bench)
 redrive_sources(desk_bench bench/desk PRIVATE redrive_desk)
+add_executable(window_bench)
+redrive_sources(window_bench bench/window WIDGETS PRIVATE redrive_shell)
 
 add_test(NAME layout COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layout/Includes.cmake)

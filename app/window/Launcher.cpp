@@ -1,5 +1,6 @@
 #include "app/window/Launcher.h"
 
+#include "app/window/DesktopNotice.h"
 #include "core/domain/Text.h"
 #include "ui/models/Session.h"
 #include "ui/screens/welcome/SignInDialog.h"
@@ -18,6 +19,7 @@ Launcher::Launcher(QString stateFolder) : m_stateFolder(std::move(stateFolder)) 
     offer(Text::tr("Sample bank"), &ui::Welcome::sampleChosen, [this] { open(sampleSource()); });
     offer(Text::tr("Embedded engine"), &ui::Welcome::embeddedChosen, [this] { open(embeddedSource()); });
     offer(Text::tr("Server…"), &ui::Welcome::serverChosen, [this] { signIn({}); });
+    connect(&m_window, &ui::MainWindow::alerted, this, showDesktopNotice);
     connect(&m_window, &ui::MainWindow::reopenWanted, this, [this](ErrorCode why) {
         Source again = m_source;
         again.offlineFirst = false;

@@ -1,6 +1,7 @@
 #include "app/setup/Process.h"
 #include "app/window/Launcher.h"
 #include "core/domain/Text.h"
+#include "ui/screens/team/HandoverPdf.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -17,7 +18,8 @@ constexpr int WrongUse = 2;
 /// What the command line names, or else what was used last.
 Result<std::optional<window::Source>> chosenSource(const QCommandLineParser& line) {
     if (!line.positionalArguments().isEmpty())
-        return fail(ErrorCode::InvalidInput, Text::tr("Unexpected argument '%1'.").arg(line.positionalArguments().first()));
+        return fail(ErrorCode::InvalidInput,
+                    Text::tr("Unexpected argument '%1'.").arg(line.positionalArguments().first()));
     if (line.isSet("url") && line.isSet("data"))
         return fail(ErrorCode::InvalidInput, Text::tr("--url does not go with --data."));
     for (const char* option : {"user", "tenant", "sql"}) {
@@ -29,17 +31,26 @@ Result<std::optional<window::Source>> chosenSource(const QCommandLineParser& lin
     if (!line.isSet("url"))
         return window::lastSource();
     // The variable's password goes only to a server and a user that are named beside it.
-    return window::Source{.connection = {.url = client::baseUrlFrom(line.value("url")),
-                                         .tenant = line.value("tenant"),
-                                         .user = line.value("user"),
-                                         .sqlUrl = line.value("sql")},
-                          .secrets = {.password = line.isSet("user") ? qEnvironmentVariable("REDRIVE_PASSWORD") : QString()},
-                          .offlineFirst = true};
+    return window::Source{
+        .connection = {.url = client::baseUrlFrom(line.value("url")),
+                       .tenant = line.value("tenant"),
+                       .user = line.value("user"),
+                       .sqlUrl = line.value("sql")},
+        .secrets = {.password = line.isSet("user") ? qEnvironmentVariable("REDRIVE_PASSWORD") : QString()},
+        .offlineFirst = true};
 }
 
 int refuse(const QString& message) {
     QTextStream(stderr) << "redrive: " << message << '\n';
     return WrongUse;
+}
+
+/// For "redrivectl handover": the report comes on standard input, and an error goes to standard output.
+int renderPdf(const QString& path) {
+    const Result<> written = ui::writeReportPdf(QTextStream(stdin).readAll(), path);
+    if (!written)
+        QTextStream(stdout) << written.error().message << '\n';
+    return written ? 0 : WrongUse;
 }
 
 } // namespace
@@ -54,18 +65,25 @@ int main(int argc, char** argv) {
         QCoreApplication::installTranslator(&translator);
 
     QCommandLineParser line;
-    line.setApplicationDescription(Text::tr("Clears a bank's failure queues. With no server named, it opens the last one used."));
+    line.setApplicationDescription(
+        Text::tr("Clears a bank's failure queues. With no server named, it opens the last one used."));
     line.addHelpOption();
     line.addVersionOption();
-    line.addOptions({{"url", Text::tr("The server's address. The password is in REDRIVE_PASSWORD, or is asked for."), "URL"},
-                     {"user", Text::tr("Who signs in."), "NAME"},
-                     {"tenant", Text::tr("The tenant."), "NAME", "default"},
-                     {"sql", Text::tr("Fineract's tenant database, read-only."), "URL"},
-                     {"data", Text::tr("The store of an embedded engine."), "DIR"},
-                     {"state", Text::tr("The folder of the index and the journal."), "DIR", dataHome() + "/state"}});
+    line.addOptions(
+        {{"url", Text::tr("The server's address. The password is in REDRIVE_PASSWORD, or is asked for."), "URL"},
+         {"user", Text::tr("Who signs in."), "NAME"},
+         {"tenant", Text::tr("The tenant."), "NAME", "default"},
+         {"sql", Text::tr("Fineract's tenant database, read-only."), "URL"},
+         {"data", Text::tr("The store of an embedded engine."), "DIR"},
+         {"state", Text::tr("The folder of the index and the journal."), "DIR", dataHome() + "/state"}});
+    QCommandLineOption pdf("render-pdf", {}, "FILE");
+    pdf.setFlags(QCommandLineOption::HiddenFromHelp);
+    line.addOption(pdf);
     if (!line.parse(QCoreApplication::arguments()))
         return refuse(line.errorText());
     line.process(application);
+    if (line.isSet(pdf))
+        return renderPdf(line.value(pdf));
     const auto source = chosenSource(line);
     if (!source)
         return refuse(source.error().message);

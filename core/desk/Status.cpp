@@ -2,6 +2,7 @@
 
 #include "core/desk/Desk.h"
 #include "core/desk/index/Index.h"
+#include "core/domain/Text.h"
 
 namespace redrive::desk {
 
@@ -20,6 +21,14 @@ Result<Status> status(Desk& desk) {
             status.open[queue] = open[size_t(queue)];
         return status;
     });
+}
+
+QString serverTitle(const client::Connection& connection, const client::Account& account) {
+    if (!connection.name.isEmpty())
+        return connection.name;
+    if (connection.embedded)
+        return account.sample ? Text::tr("Sample bank") : Text::tr("Embedded engine");
+    return connection.url.authority();
 }
 
 } // namespace redrive::desk

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/client/Connection.h"
 #include "core/client/Server.h"
 #include "core/desk/Case.h"
 
@@ -23,5 +24,7 @@ struct Status {
 };
 
 [[nodiscard]] Result<Status> status(Desk& desk);
+/// "Sample bank", or the host of a connection with no name.
+[[nodiscard]] QString serverTitle(const client::Connection& connection, const client::Account& account);
 
 } // namespace redrive::desk

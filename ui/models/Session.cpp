@@ -1,5 +1,6 @@
 #include "ui/models/Session.h"
 
+#include "core/desk/team/Views.h"
 #include "ui/models/Query.h"
 
 namespace redrive::ui {
@@ -30,6 +31,10 @@ Session::Session(std::unique_ptr<desk::Desk> desk, desk::Status first)
     m_throttle.setSingleShot(true);
     m_throttle.setInterval(300ms);
     connect(&m_throttle, &QTimer::timeout, this, &Session::readStatus);
+    read(this, desk::lastVisit, [this](const Result<std::optional<Instant>>& visit) {
+        m_lastVisit = visit.value_or(std::nullopt);
+        emit changed();
+    });
     readStatus();
     syncNow();
 }
@@ -39,6 +44,8 @@ Session::~Session() {
     m_reads.clear();
     m_reads.waitForDone();
     m_longWork.waitForDone();
+    if (const Result<> recorded = desk::recordVisit(*m_desk); !recorded)
+        qWarning("The visit was not recorded: %s", qPrintable(recorded.error().message));
 }
 
 void Session::post(const std::function<void()>& task) {
@@ -63,6 +70,7 @@ void Session::syncNow() {
 
 void Session::finishSync(const Result<>& synced) {
     m_syncing = false;
+    m_hasSynced = true;
     m_syncProgress.reset();
     const bool wasFailing = m_syncError.has_value();
     m_syncError = synced ? std::nullopt : std::optional(synced.error());

@@ -64,6 +64,10 @@ public:
     [[nodiscard]] const std::optional<Error>& syncError() const { return m_syncError; }
     /// Set while a sync has more to read.
     [[nodiscard]] const std::optional<desk::SyncProgress>& syncProgress() const { return m_syncProgress; }
+    /// Whether a sync has ended since the session began, the last one well, and no backlog is being read.
+    [[nodiscard]] bool isUpToDate() const { return m_hasSynced && !m_syncError && !m_syncProgress; }
+    /// How far this user had seen when their last session ended.
+    [[nodiscard]] std::optional<Instant> lastVisit() const { return m_lastVisit; }
     /// Why nothing can be sent to the server now; empty when it can.
     [[nodiscard]] QString whyNotSend() const;
 
@@ -99,6 +103,8 @@ private:
     std::vector<desk::Run> m_runs;
     std::optional<Error> m_syncError;
     std::optional<desk::SyncProgress> m_syncProgress;
+    std::optional<Instant> m_lastVisit;
+    bool m_hasSynced = false;
     bool m_syncing = false;
     bool m_syncAgain = false;
     QElapsedTimer m_sinceStatus;

@@ -49,12 +49,7 @@ QString dotted(QStringList parts) {
 }
 
 QString serverTitle(const Session& session) {
-    const client::Connection& connection = session.connection();
-    if (!connection.name.isEmpty())
-        return connection.name;
-    if (connection.embedded)
-        return session.account().sample ? Text::tr("Sample bank") : Text::tr("Embedded engine");
-    return connection.url.authority();
+    return desk::serverTitle(session.connection(), session.account());
 }
 
 QString dateStanding(const desk::Status& status) {
@@ -67,7 +62,9 @@ QString dateStanding(const desk::Status& status) {
 
 QString outcomesText(const desk::Run& run) {
     using enum desk::Outcome;
-    const auto some = [](int count, const QString& words) { return count > 0 ? words.arg(countText(count)) : QString(); };
+    const auto some = [](int count, const QString& words) {
+        return count > 0 ? words.arg(countText(count)) : QString();
+    };
     return dotted({Text::tr("%1 done").arg(countText(run.count(Succeeded))),
                    some(run.count(Failed), Text::tr("%1 failed")),
                    some(run.count(AwaitingApproval), Text::tr("%1 awaiting approval")),

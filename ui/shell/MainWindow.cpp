@@ -1,7 +1,9 @@
 #include "ui/shell/MainWindow.h"
 
+#include "ui/models/Alerts.h"
 #include "ui/models/Session.h"
 #include "ui/models/Wording.h"
+#include "ui/screens/team/HandoverDialog.h"
 #include "ui/screens/welcome/Welcome.h"
 #include "ui/shell/Palette.h"
 #include "ui/shell/Workspace.h"
@@ -34,6 +36,8 @@ MainWindow::MainWindow() {
 
     QMenu* file = menuBar()->addMenu(tr("&File"));
     m_sources = file->addMenu(tr("&Open"));
+    m_handOver = file->addAction(tr("&Hand over…"), Qt::CTRL | Qt::Key_H, this,
+                                 [this] { (new HandoverDialog({*m_session, *m_workspace}, m_workspace))->open(); });
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
     m_go = menuBar()->addMenu(tr("&Go"));
@@ -42,11 +46,13 @@ MainWindow::MainWindow() {
     m_actions->setToolTipsVisible(true);
     buildViewMenu();
     QMenu* help = menuBar()->addMenu(tr("&Help"));
-    help->addAction(tr("&Keys"), this, [this] { showKeys(*menuBar(), this); })->setShortcuts({Qt::Key_Question, Qt::Key_F1});
+    help->addAction(tr("&Keys"), this, [this] { showKeys(*menuBar(), this); })
+        ->setShortcuts({Qt::Key_Question, Qt::Key_F1});
     help->addAction(tr("&About Redrive"), this, [this] {
         auto* about = new Dialog(tr("Redrive %1").arg(REDRIVE_VERSION), {}, this, 420);
-        about->body()->addWidget(paragraph(tr("A console for clearing a bank's failure queues, on Apache Fineract and on "
-                                              "its own engine. Free software under the Apache License 2.0.")));
+        about->body()->addWidget(
+            paragraph(tr("A console for clearing a bank's failure queues, on Apache Fineract and on "
+                         "its own engine. Free software under the Apache License 2.0.")));
         about->open();
     });
     setSession(nullptr);
@@ -58,15 +64,21 @@ MainWindow::~MainWindow() {
 
 void MainWindow::buildViewMenu() {
     QMenu* view = menuBar()->addMenu(tr("&View"));
-    view->addAction(tr("&Command palette…"), Qt::CTRL | Qt::Key_K, this, [this] { (new Palette(*menuBar(), this))->open(); });
+    view->addAction(tr("&Command palette…"), Qt::CTRL | Qt::Key_K, this,
+                    [this] { (new Palette(*menuBar(), this))->open(); });
     m_sync = view->addAction(tr("&Update now"), Qt::Key_F5, this, [this] { m_session->syncNow(); });
+    m_notices = view->addAction(tr("Desktop &notifications"), this,
+                                [](bool on) { QSettings().setValue("window/notifications", on); });
+    m_notices->setCheckable(true);
+    m_notices->setChecked(QSettings().value("window/notifications", true).toBool());
     view->addSeparator();
     auto* themes = new QActionGroup(this);
     for (const ThemeKind kind : {ThemeKind::Light, ThemeKind::Dark}) {
-        QAction* action = view->addAction(kind == ThemeKind::Dark ? tr("&Dark theme") : tr("&Light theme"), this, [kind] {
-            QSettings().setValue("window/theme", kind == ThemeKind::Dark ? "dark" : "light");
-            applyTheme(kind);
-        });
+        QAction* action =
+            view->addAction(kind == ThemeKind::Dark ? tr("&Dark theme") : tr("&Light theme"), this, [kind] {
+                QSettings().setValue("window/theme", kind == ThemeKind::Dark ? "dark" : "light");
+                applyTheme(kind);
+            });
         action->setCheckable(true);
         action->setChecked(kind == currentThemeKind());
         themes->addAction(action);
@@ -79,11 +91,17 @@ void MainWindow::setSession(std::unique_ptr<Session> session) {
     m_session = std::move(session);
     setWindowTitle(m_session ? dotted({serverTitle(*m_session), m_session->connection().label}) : QString());
     m_sync->setEnabled(m_session != nullptr);
+    m_handOver->setEnabled(m_session != nullptr);
     if (m_session) {
         m_workspace = new Workspace(*m_session, m_sources);
         m_pages->addWidget(m_workspace);
         m_pages->setCurrentWidget(m_workspace);
         m_workspace->currentScreen()->setFocus();
+        connect(new Alerts(*m_session, m_workspace), &Alerts::raised, this,
+                [this](const QString& title, const QString& text) {
+                    if (m_notices->isChecked())
+                        emit alerted(dotted({title, serverTitle(*m_session)}), text);
+                });
         connect(m_workspace, &Workspace::screenChanged, this, &MainWindow::fillActionsMenu);
         connect(m_workspace, &Workspace::reopenWanted, this, &MainWindow::reopenWanted, Qt::QueuedConnection);
     }

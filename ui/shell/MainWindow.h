@@ -34,6 +34,8 @@ public:
     void whenFreeToLeave(const std::function<void()>& leave);
 
 signals:
+    /// Something for the desktop's notifications.
+    void alerted(const QString& title, const QString& text);
     void reopenWanted(redrive::ErrorCode why);
 
 protected:
@@ -51,6 +53,8 @@ private:
     QMenu* m_sources;
     QMenu* m_go;
     QMenu* m_actions;
+    QAction* m_handOver;
+    QAction* m_notices = nullptr;
     QAction* m_sync = nullptr;
     bool m_mayClose = false;
 };

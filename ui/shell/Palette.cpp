@@ -25,17 +25,26 @@ QString keysOf(const QAction* action) {
 }
 
 QList<QAction*> deedsOf(const QAction* menu) {
-    QList<QAction*> deeds = menu->menu()->actions();
-    deeds.removeIf([](const QAction* action) { return action->isSeparator() || action->menu() || !action->isVisible(); });
+    QList<QAction*> deeds;
+    for (QAction* action : menu->menu()->actions()) {
+        if (action->isVisible() && !action->isSeparator())
+            deeds += action->menu() ? deedsOf(action) : QList<QAction*>{action};
+    }
     return deeds;
 }
 
 } // namespace
 
-Palette::Palette(const QMenuBar& menus, QWidget* parent) : QDialog(parent), m_field(field(tr("Type a command"), "command")) {
+Palette::Palette(const QMenuBar& menus, QWidget* parent)
+    : QDialog(parent), m_field(field(tr("Type a command"), "command")) {
     for (const QAction* menu : menus.actions()) {
-        for (QAction* action : deedsOf(menu))
-            m_all.push_back({action, captionOf(menu), captionOf(action)});
+        for (QAction* action : deedsOf(menu)) {
+            // "Remove a view: Large" must not read like "Large".
+            const auto* submenu = qobject_cast<QMenu*>(action->associatedObjects().constLast());
+            const QString prefix =
+                submenu && submenu != menu->menu() ? captionOf(submenu->menuAction()) + ": " : QString();
+            m_all.push_back({action, captionOf(menu), prefix + captionOf(action)});
+        }
     }
     std::ranges::stable_partition(m_all, [](const Entry& entry) { return entry.menu == tr("Actions"); });
     m_found = new ListModel<Entry>(
@@ -46,7 +55,8 @@ Palette::Palette(const QMenuBar& menus, QWidget* parent) : QDialog(parent), m_fi
                           .look = works ? Cell::Look::Plain : Cell::Look::Muted,
                           .tip = entry.action ? entry.action->statusTip() : QString()};
           }},
-         {{.id = "menu", .width = 80}, [](const Entry& entry) { return Cell{.text = entry.menu, .look = Cell::Look::Muted}; }},
+         {{.id = "menu", .width = 80},
+          [](const Entry& entry) { return Cell{.text = entry.menu, .look = Cell::Look::Muted}; }},
          {{.id = "keys", .width = 110, .right = true},
           [](const Entry& entry) { return Cell{.text = keysOf(entry.action), .look = Cell::Look::Code}; }}},
         this);
@@ -69,7 +79,8 @@ void Palette::narrow() {
     std::vector<Entry> found = m_all;
     std::erase_if(found, [&](const Entry& entry) {
         const QString text = entry.menu + ' ' + entry.text;
-        return std::ranges::any_of(words, [&](const QString& word) { return !text.contains(word, Qt::CaseInsensitive); });
+        return std::ranges::any_of(words,
+                                   [&](const QString& word) { return !text.contains(word, Qt::CaseInsensitive); });
     });
     m_found->setRows(std::move(found));
     m_table->setCursorRow(m_found->size() > 0 ? 0 : -1);

@@ -6,6 +6,7 @@
 #include "ui/screens/controls/CodesScreen.h"
 #include "ui/screens/controls/DateScreen.h"
 #include "ui/screens/journal/JournalScreen.h"
+#include "ui/screens/overview/OverviewScreen.h"
 #include "ui/screens/queue/QueueScreen.h"
 #include "ui/screens/runs/RunsScreen.h"
 
@@ -40,7 +41,7 @@ QString activeRuns(const Session& session) {
 std::vector<ScreenEntry> screensFor(const Session& /*session*/) {
     const QString record = Text::tr("Record");
     const QString controls = Text::tr("Controls");
-    std::vector<ScreenEntry> screens;
+    std::vector<ScreenEntry> screens{{"overview", {}, Text::tr("Overview"), makeScreen<OverviewScreen>}};
     std::ranges::transform(desk::AllQueues, std::back_inserter(screens), queueEntry);
     screens.push_back({"runs", record, Text::tr("Runs"), makeScreen<RunsScreen>, activeRuns});
     screens.push_back({"journal", record, Text::tr("Journal"), makeScreen<JournalScreen>});

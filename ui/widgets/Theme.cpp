@@ -41,6 +41,8 @@ Theme loadTheme(ThemeKind kind) {
         const QString name = toneName(desk::Tone(tone));
         theme.tones[tone] = {colour(name + "Text"), colour(name + "Fill"), colour(name + "Mark")};
     }
+    for (size_t number = 0; number < theme.series.size(); ++number)
+        theme.series[number] = colour(QString("series%1").arg(number + 1));
     return theme;
 }
 
@@ -58,7 +60,9 @@ QPalette paletteOf(const Theme& theme) {
 }
 
 double luminance(const QColor& colour) {
-    const auto linear = [](double part) { return part <= 0.04045 ? part / 12.92 : std::pow((part + 0.055) / 1.055, 2.4); };
+    const auto linear = [](double part) {
+        return part <= 0.04045 ? part / 12.92 : std::pow((part + 0.055) / 1.055, 2.4);
+    };
     return 0.2126 * linear(colour.redF()) + 0.7152 * linear(colour.greenF()) + 0.0722 * linear(colour.blueF());
 }
 
@@ -70,7 +74,9 @@ public:
 
     void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State /*state*/) override {
         const Theme& theme = currentTheme();
-        const QColor colour = mode == QIcon::Selected ? theme.link : mode == QIcon::Disabled ? theme.control : theme.muted;
+        const QColor colour = mode == QIcon::Selected   ? theme.link
+                              : mode == QIcon::Disabled ? theme.control
+                                                        : theme.muted;
         QSvgRenderer(QByteArray(m_svg).replace("currentColor", colour.name().toLatin1())).render(painter, rect);
     }
 

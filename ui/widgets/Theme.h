@@ -33,6 +33,8 @@ struct Theme {
     QColor link;
     QColor selection;
     std::array<ToneColours, 5> tones;
+    /// For like things in a chart, such as causes. None of them is a status colour.
+    std::array<QColor, 4> series;
 
     [[nodiscard]] const ToneColours& operator[](desk::Tone tone) const { return tones[size_t(tone)]; }
 };

@@ -69,7 +69,8 @@ Result<> renderPdf(const desk::HandoverReport& report, const QString& path) {
         return fail(ErrorCode::InvalidInput,
                     Text::tr("--output takes a name that ends in .pdf, not \"%1\".").arg(path));
     QProcess renderer;
-    renderer.start(QCoreApplication::applicationDirPath() + "/redrive", {"--render-pdf=" + path});
+    renderer.start(QCoreApplication::applicationDirPath() + "/redrive",
+                   {"-platform", "offscreen", "--render-pdf=" + path});
     renderer.write(report.html().toUtf8());
     renderer.closeWriteChannel();
     if (!renderer.waitForFinished(-1) || renderer.exitStatus() != QProcess::NormalExit)

@@ -2,6 +2,7 @@
 
 #include "core/desk/Desk.h"
 #include "core/desk/Journal.h"
+#include "core/desk/Status.h"
 #include "core/desk/controls/ServerChanges.h"
 #include "core/desk/index/Index.h"
 #include "core/desk/runs/RunStore.h"
@@ -99,12 +100,6 @@ std::vector<HandoverNote> notesToPassOn(Index& index, const Lines& causes, Insta
     return notes;
 }
 
-QString nameOfServer(const client::Connection& connection, const client::Account& account) {
-    if (connection.embedded)
-        return account.sample ? Text::tr("Sample bank") : Text::tr("Embedded engine");
-    return connection.name.isEmpty() ? connection.url.host() : connection.name;
-}
-
 Instant startOfShift(Index& index) {
     const QByteArray last = index.fact(HandoverFact);
     return last.isEmpty() ? index.now() - std::chrono::hours(8) : instantOf(last.toLongLong());
@@ -130,7 +125,7 @@ Result<Handover> makeHandover(Desk& desk, std::optional<Instant> since) {
         Handover handover{since.value_or(startOfShift(index)),
                           now,
                           server.account.timeZone,
-                          nameOfServer(desk.options().connection, server.account),
+                          serverTitle(desk.options().connection, server.account),
                           server.account.user,
                           server.settings.businessDate};
         const std::unordered_map<CaseRef, Moves> moves = dismissalsAndRestorings(index);

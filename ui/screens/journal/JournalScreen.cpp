@@ -3,6 +3,7 @@
 #include "core/desk/Filter.h"
 #include "ui/models/Query.h"
 #include "ui/models/Wording.h"
+#include "ui/screens/team/ExportAction.h"
 #include "ui/widgets/CodeView.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/FilterField.h"
@@ -36,7 +37,8 @@ Columns<JournalEntry> journalColumns(const Session& session) {
     return {
         {{.id = "at", .title = Text::tr("When"), .width = 196},
          [&session](const JournalEntry& entry) { return Cell{.text = fullTime(entry.at, session)}; }},
-        {{.id = "user", .title = Text::tr("Who"), .width = 90}, [](const JournalEntry& entry) { return Cell{.text = entry.user}; }},
+        {{.id = "user", .title = Text::tr("Who"), .width = 90},
+         [](const JournalEntry& entry) { return Cell{.text = entry.user}; }},
         {{.id = "action", .title = Text::tr("Did"), .width = 136},
          [](const JournalEntry& entry) { return Cell{.text = spelledOut(entry.action)}; }},
         {{.id = "case", .title = Text::tr("Case"), .width = 66, .spare = 1},
@@ -51,7 +53,8 @@ Columns<JournalEntry> journalColumns(const Session& session) {
 
 JournalScreen::JournalScreen(Context context)
     : Screen(context), m_query(new Query(session, this)),
-      m_entries(new LazyModel<desk::EntryId, JournalEntry>(session, desk::journalEntries, journalColumns(session), this)),
+      m_entries(
+          new LazyModel<desk::EntryId, JournalEntry>(session, desk::journalEntries, journalColumns(session), this)),
       m_filter(new FilterField(tr("Filter the journal  ( / )"),
                                tr("Words to search for, and terms such as\n"
                                   "user:NAME   action:retry   case:88409   run:7   outcome:failed   age<2h"))),
@@ -60,7 +63,8 @@ JournalScreen::JournalScreen(Context context)
     QFrame* pane = framed(column({scrolled(column({m_details, Stretch()}, 0, {16, 14, 16, 14}))}), "pane");
     pane->setMinimumWidth(300);
     m_count->setMinimumHeight(24);
-    auto* list = column({m_tools, m_filter->errorLabel(), row({m_count, m_news, Stretch()}), {m_table, 1}}, 8, ScreenMargins);
+    auto* list =
+        column({m_tools, m_filter->errorLabel(), row({m_count, m_news, Stretch()}), {m_table, 1}}, 8, ScreenMargins);
     setLayout(row({besidePane(framed(list), pane)}));
     setFocusProxy(m_table);
     m_news->hide();
@@ -68,20 +72,17 @@ JournalScreen::JournalScreen(Context context)
 
     offer("filter", tr("Filter"), {Qt::Key_Slash, QKeySequence::Find}, [this] { m_filter->startTyping(); });
     offer("showNew", tr("Show new entries"), {Qt::Key_Period}, [this] { search(); });
+    m_tools->addWidget(offerExport(*this, context, [this]() -> Exportable {
+        return {"journal", [ids = m_entries->ids()](desk::Desk& desk, const QString& path) {
+                    return desk::exportJournal(desk, *ids, path);
+                }};
+    }));
     connect(m_news, &QPushButton::clicked, this, &JournalScreen::search);
     connect(m_filter, &FilterField::changed, this, &JournalScreen::search);
     connect(m_filter, &FilterField::left, m_table, qOverload<>(&QWidget::setFocus));
     connect(m_table, &Table::cursorMoved, this, &JournalScreen::present);
     connect(m_entries, &TableModel::dataChanged, this, &JournalScreen::present);
     connect(m_entries, &TableModel::failed, &session, &Session::failed);
-}
-
-QString JournalScreen::filter() const {
-    return m_searched;
-}
-
-void JournalScreen::addTool(QWidget* widget) {
-    m_tools->addWidget(widget);
 }
 
 void JournalScreen::open(const QString& filter) {
@@ -110,7 +111,8 @@ void JournalScreen::refresh() {
                               return m_filter->setError(ids.error().message);
                           if (m_entries->size() == 0)
                               return adopt(std::move(*ids));
-                          const auto added = std::ranges::lower_bound(*ids, m_entries->idAt(0), std::greater()) - ids->begin();
+                          const auto added =
+                              std::ranges::lower_bound(*ids, m_entries->idAt(0), std::greater()) - ids->begin();
                           m_news->setText(tr("%1 new · show").arg(countText(added)));
                           m_news->setVisible(added > 0);
                       });
@@ -121,8 +123,9 @@ void JournalScreen::adopt(EntryIds ids) {
     m_count->setText(countText(m_entries->size(), tr("entry"), tr("entries")));
     m_news->hide();
     if (m_searched.isEmpty())
-        m_table->setPlaceholder(tr("Nothing has been done yet"),
-                                tr("Every retry, decision and change made from this desk is kept here, with its reason."));
+        m_table->setPlaceholder(
+            tr("Nothing has been done yet"),
+            tr("Every retry, decision and change made from this desk is kept here, with its reason."));
     else
         m_table->setPlaceholder(tr("No entry matches"));
     m_table->setCursorRow(m_entries->size() > 0 ? 0 : -1);
@@ -171,7 +174,8 @@ void JournalScreen::present() {
             navigator.showQueue(*queue, "state:any " + desk::termText("id", id));
         }));
     if (entry->run != desk::RunId::None)
-        links->addWidget(link(tr("Show run %1").arg(qint64(entry->run)), [this, run = entry->run] { navigator.showRun(run); }));
+        links->addWidget(
+            link(tr("Show run %1").arg(qint64(entry->run)), [this, run = entry->run] { navigator.showRun(run); }));
     links->addStretch();
     m_details->addLayout(links);
 }

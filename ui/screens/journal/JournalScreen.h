@@ -21,10 +21,6 @@ public:
     explicit JournalScreen(Context context);
     void open(const QString& filter) override;
 
-    [[nodiscard]] QString filter() const;
-    /// Beside the filter.
-    void addTool(QWidget* widget);
-
 protected:
     void refresh() override;
     void showEvent(QShowEvent* event) override;

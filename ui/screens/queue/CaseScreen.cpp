@@ -4,6 +4,7 @@
 #include "ui/screens/plan/PlanDialog.h"
 #include "ui/screens/queue/CaseList.h"
 #include "ui/screens/queue/DetailPane.h"
+#include "ui/screens/team/TeamTools.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/FilterField.h"
 #include "ui/widgets/Labels.h"
@@ -20,6 +21,7 @@ CaseScreen::CaseScreen(Context context, desk::Queue queue, Columns<desk::CaseRow
     setLayout(row({besidePane(m_list, m_pane)}));
     setFocusProxy(m_list);
     offerMovement();
+    addTeamTools(*this, context);
 
     connect(&m_list->table(), &Table::cursorMoved, this, [this] { m_pane->follow(m_list->cursorRef()); });
     connect(&m_list->cases(), &TableModel::failed, &session, &Session::failed);
@@ -37,9 +39,10 @@ void CaseScreen::offerMovement() {
     offer("previousGroup", tr("Previous group, then all"), {Qt::SHIFT | Qt::Key_K}, [this] { m_list->stepGroup(-1); });
     offer("showNew", tr("Show new cases, and hide closed ones"), {Qt::Key_Period}, [this] { m_list->showNew(); });
     // Elsewhere these two keys belong to buttons and fields.
-    for (QAction* action :
-         {offer("tick", tr("Tick or untick"), {Qt::Key_Space}, [this, table] { m_list->toggleTick(table->cursorRow()); }),
-          offer("untick", tr("Clear the ticks"), {Qt::Key_Escape, QKeySequence::SelectAll}, [this] { m_list->clearTicks(); })}) {
+    for (QAction* action : {offer("tick", tr("Tick or untick"), {Qt::Key_Space},
+                                  [this, table] { m_list->toggleTick(table->cursorRow()); }),
+                            offer("untick", tr("Clear the ticks"), {Qt::Key_Escape, QKeySequence::SelectAll},
+                                  [this] { m_list->clearTicks(); })}) {
         action->setShortcutContext(Qt::WidgetShortcut);
         table->addAction(action);
     }
@@ -79,12 +82,14 @@ PlanDialog* CaseScreen::previewChosen(desk::Action action) {
 
 void CaseScreen::previewCursor(desk::Action action) {
     if (m_list->cursorRef() != desk::CaseRef::None)
-        (new PlanDialog({session, navigator}, m_queue, {.choices = {{m_list->cursorRef(), action}}}, true, this))->open();
+        (new PlanDialog({session, navigator}, m_queue, {.choices = {{m_list->cursorRef(), action}}}, true, this))
+            ->open();
 }
 
 void CaseScreen::describeChosen(QAction* action, desk::Action deed, const QString& whyNot) {
     const int count = m_list->cases().chosenCount();
-    action->setText(count == 0 ? tr("%1…").arg(desk::titleOf(deed)) : tr("%1 %2…").arg(desk::titleOf(deed), countText(count)));
+    action->setText(count == 0 ? tr("%1…").arg(desk::titleOf(deed))
+                               : tr("%1 %2…").arg(desk::titleOf(deed), countText(count)));
     setWhyNot(action, m_list->whyNotAct().isEmpty() ? whyNot : m_list->whyNotAct());
 }
 

@@ -3,6 +3,7 @@
 #include "core/desk/Filter.h"
 #include "ui/models/Query.h"
 #include "ui/models/Wording.h"
+#include "ui/screens/team/ExportAction.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layouts.h"
@@ -21,10 +22,13 @@ Columns<Run> runColumns(const Session& session) {
         {{.id = "id", .title = Text::tr("Run"), .width = 54},
          [](const Run& run) { return Cell{.text = QString::number(qint64(run.id)), .look = Cell::Look::Muted}; }},
         {{.id = "title", .title = Text::tr("Deed and reason"), .width = 220, .stretch = 1},
-         [](const Run& run) { return Cell{.text = run.title, .look = Cell::Look::Strong, .note = run.options.reason}; }},
+         [](const Run& run) {
+             return Cell{.text = run.title, .look = Cell::Look::Strong, .note = run.options.reason};
+         }},
         {{.id = "started", .title = Text::tr("Started"), .width = 140},
          [&session](const Run& run) {
-             return Cell{.text = shortTime(run.startedAt, session), .note = run.user, .tip = fullTime(run.startedAt, session)};
+             return Cell{
+                 .text = shortTime(run.startedAt, session), .note = run.user, .tip = fullTime(run.startedAt, session)};
          }},
         {{.id = "outcomes", .title = Text::tr("Outcomes"), .width = 240, .stretch = 1},
          [](const Run& run) { return Cell{.text = outcomesText(run)}; }},
@@ -63,29 +67,33 @@ QString decisionsText(const desk::Decisions& decisions) {
 
 RunsScreen::RunsScreen(Context context)
     : Screen(context), m_query(new Query(session, this)), m_runs(new ListModel<Run>(runColumns(session), this)),
-      m_items(new ListModel<RunItem>(runItemColumns(), this)), m_runTable(new Table(m_runs, "runs", tr("Runs"), Table::TwoLines)),
+      m_items(new ListModel<RunItem>(runItemColumns(), this)),
+      m_runTable(new Table(m_runs, "runs", tr("Runs"), Table::TwoLines)),
       m_itemTable(new Table(m_items, "runItems", tr("Items of the run"))), m_title(new Label({}, Label::Look::Strong)),
       m_about(new Label({}, Label::Look::Muted)), m_stopReason(new Banner), m_progress(new ProgressBar),
       m_pause(offer("pause", tr("Pause"), {Qt::Key_P}, [this] { session.pause(m_shown); })),
       m_resume(offer("resume", tr("Resume"), {Qt::Key_R}, [this] { session.resume(m_shown); })),
       m_cancel(offer("cancel", tr("Cancel the run"), {}, [this] { session.cancel(m_shown); })) {
-    m_tools = row({{column({m_title, m_about}, 2), 1}, actionButton(m_pause), actionButton(m_resume, ButtonLook::Primary),
+    m_tools = row({{column({m_title, m_about}, 2), 1},
+                   actionButton(m_pause),
+                   actionButton(m_resume, ButtonLook::Primary),
                    actionButton(m_cancel)});
+    m_tools->addWidget(offerExport(*this, context, [this]() -> Exportable {
+        return {"run-" + QString::number(qint64(m_shown)),
+                [id = m_shown](desk::Desk& desk, const QString& path) { return desk::exportRun(desk, id, path); }};
+    }));
     m_details = framed(column({m_tools, m_progress, m_stopReason, {m_itemTable, 1}}, 10));
     setLayout(column({m_runTable, {m_details, 1}}, 14, ScreenMargins));
     setFocusProxy(m_runTable);
-    m_runTable->setPlaceholder(tr("No runs yet"), tr("Each retry, approval or dismissal that you confirm becomes a run, "
-                                                     "and shows here with every case's outcome."));
+    m_runTable->setPlaceholder(tr("No runs yet"),
+                               tr("Each retry, approval or dismissal that you confirm becomes a run, "
+                                  "and shows here with every case's outcome."));
     m_itemTable->setPlaceholder(tr("Reading…"));
     connect(m_runTable, &Table::cursorMoved, this, [this] {
         if (const Run* run = m_runs->rowAt(m_runTable->cursorRow()); run && run->id != m_shown)
             open(QString::number(qint64(run->id)));
     });
     connect(m_itemTable, &Table::activated, this, [this](const QModelIndex& index) { showCase(index.row()); });
-}
-
-void RunsScreen::addTool(QWidget* widget) {
-    m_tools->addWidget(widget);
 }
 
 void RunsScreen::open(const QString& run) {
@@ -114,6 +122,7 @@ void RunsScreen::present() {
     const Run* run = m_runs->rowAt(m_runs->find(&Run::id, m_shown));
     m_pause->setVisible(run && run->state == desk::RunState::Running);
     m_resume->setVisible(run && !run->isOver() && run->state != desk::RunState::Running);
+    findChild<QAction*>("export")->setEnabled(run != nullptr);
     m_cancel->setVisible(run && !run->isOver());
     if (!run)
         return;

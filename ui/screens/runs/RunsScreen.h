@@ -24,8 +24,6 @@ public:
 
     /// None while there is no run.
     [[nodiscard]] desk::RunId shownRun() const { return m_shown; }
-    /// Beside Pause and Cancel.
-    void addTool(QWidget* widget);
 
 protected:
     void refresh() override;
