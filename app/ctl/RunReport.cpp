@@ -63,6 +63,8 @@ void previewPlan(const Arguments& arguments, const Plan& plan) {
         say(Text::tr("Edit %1: %2 → %3")
                 .arg(change.field, change.before.isEmpty() ? "—" : change.before,
                      change.after.isEmpty() ? "—" : change.after));
+    for (const QString& remark : plan.remarks)
+        say(remark);
     if (plan.backdated > 0)
         say(Text::tr("%1 will be backdated: booked on their own dates, before the business date.")
                 .arg(countText(plan.backdated)));
@@ -74,6 +76,8 @@ Exit reportPlan(const Arguments& arguments, const Plan& plan) {
         for (const PlanItem& item : plan.items)
             cases.add(itemJson(item.caseId, item.reason, summaryOf(item.reason)));
         JsonObject result;
+        if (!plan.remarks.isEmpty())
+            result.add("remarks", JsonArray::of(plan.remarks));
         if (!arguments.has("--dry-run"))
             result.add("run", RawJson{"null"}).add("outcome", outcomesJson({}));
         printJson(result.add("plan", tallyJson(plan.tally)).add("cases", cases).text());

@@ -19,6 +19,7 @@ Verbs journalVerbs();
 Verbs listVerbs();
 Verbs noteVerbs();
 Verbs overviewVerbs();
+Verbs resolveVerbs();
 Verbs retryVerbs();
 Verbs runVerbs();
 Verbs showVerbs();
@@ -31,7 +32,7 @@ Verbs viewVerbs();
 Verbs allVerbs() {
     Verbs verbs;
     verbs << statusVerbs() << causeVerbs() << listVerbs() << showVerbs();
-    verbs << retryVerbs() << approvalVerbs() << dismissVerbs() << runVerbs() << journalVerbs();
+    verbs << retryVerbs() << resolveVerbs() << approvalVerbs() << dismissVerbs() << runVerbs() << journalVerbs();
     verbs << overviewVerbs() << chartVerbs() << exportVerbs();
     verbs << assignVerbs() << noteVerbs() << viewVerbs() << handoverVerbs();
     verbs << businessDateVerbs() << codeVerbs() << connectionVerbs();

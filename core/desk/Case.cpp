@@ -46,7 +46,7 @@ CaseState Case::state(Instant now) const {
         return now - lastAt > StuckAfter ? CaseState::Unknown : CaseState::Retrying;
     if (isInDoubt())
         return CaseState::Unknown;
-    return heldBy == RunId::None ? CaseState::Open : CaseState::Retrying;
+    return heldBy == RunId::None && !(running && queue == Queue::Transactions) ? CaseState::Open : CaseState::Retrying;
 }
 
 bool Case::isListed(Instant now) const {

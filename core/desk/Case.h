@@ -9,8 +9,9 @@
 
 namespace redrive::desk {
 
-enum class Queue { Commands, Approvals, Jobs, Instructions };
-inline constexpr std::array AllQueues{Queue::Commands, Queue::Approvals, Queue::Jobs, Queue::Instructions};
+enum class Queue { Commands, Approvals, Jobs, Instructions, Transactions };
+inline constexpr std::array AllQueues{Queue::Commands, Queue::Approvals, Queue::Jobs, Queue::Instructions,
+                                      Queue::Transactions};
 
 enum class CaseState { Open, Retrying, AwaitingApproval, Unknown, Resolved, Dismissed };
 inline constexpr std::array AllCaseStates{CaseState::Open,    CaseState::Retrying, CaseState::AwaitingApproval,
@@ -43,8 +44,9 @@ enum class Standing : quint8 {
     Forgotten,        ///< The server's log was replaced, and has not shown this case again.
 };
 
-/// What sending a case's request again means for its key.
-enum class KeyUse : quint8 { Free, MaybeHashed, HoldsFailure, Hidden };
+/// What sending a case's request again means for its key. After a transaction's step was Refused, the
+/// engine gives it a new one.
+enum class KeyUse : quint8 { Free, MaybeHashed, HoldsFailure, Hidden, Refused };
 
 /// Why Redrive will not send a case. Only the last two can pass.
 enum class Obstacle : quint8 { None, NoRoute, Masked, OwnedByFlow, MovesDate, SwitchedOff, ShortOfFunds };
@@ -61,7 +63,8 @@ struct Case {
     Obstacle obstacle = Obstacle::None;
     bool needsEdit = false; ///< The same payload would fail the same way.
     bool keyTaken = false;  ///< A request for another target holds the sender's key.
-    bool running = false;   ///< Of a job: the server is running it now.
+    bool running = false;   ///< Of a job or a transaction: the server is at work on it.
+    quint16 offers = 0;     ///< Of a transaction: a bit for each Action that its state allows.
     int attempts = 0;
     int failures = 0;
     qint64 firstAttempt = 0;
@@ -69,13 +72,14 @@ struct Case {
     Instant firstAt;
     Instant lastAt;
     std::optional<Instant> closedAt;
-    QList<Instant> retries; ///< When each attempt after the first was made.
-    QString cause;          ///< The error code; for an approval, the command's permission.
-    QString causeTitle;     ///< The same in plain words.
-    QString codes;          ///< What the recoverable list would need to hold, comma-separated.
-    QString command;        ///< "Create client"
-    QString permission;     ///< "CREATE_CLIENT"
-    QString subject;        ///< "EXT-20924", "Account 17"
+    std::optional<Instant> dueAt; ///< When the server will next try by itself.
+    QList<Instant> retries;       ///< When each attempt after the first was made.
+    QString cause;                ///< The error code; for an approval, the command's permission.
+    QString causeTitle;           ///< The same in plain words.
+    QString codes;                ///< What the recoverable list would need to hold, comma-separated.
+    QString command;              ///< "Create client"
+    QString permission;           ///< "CREATE_CLIENT"
+    QString subject;              ///< "EXT-20924", "Account 17"
     QString customer;
     QString maker;
     QString currency;

@@ -101,6 +101,12 @@ Result<Detail> caseDetail(Desk& desk, CaseRef ref) {
     return detail;
 }
 
+Result<> fetchCaseDetail(Desk& desk, CaseRef ref) {
+    return desk.read([&](Index& index) { return index.cases()[ref].queue; }).and_then([&](Queue queue) {
+        return rulesOf(queue).fetchDetail(desk, ref);
+    });
+}
+
 Result<QByteArray> casePayload(Desk& desk, CaseRef ref) {
     return desk.read([&](Index& index) {
         const Case& subject = index.cases()[ref];

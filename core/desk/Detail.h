@@ -18,6 +18,24 @@ struct Moment {
     QString status; ///< "error", "processed", "awaiting-approval", "rejected", "under-processing"
     int statusCode = 0;
     QString key;
+    QString answer; ///< Of a transaction's call.
+};
+
+/// A step of a transaction's flow.
+struct StepMark {
+    QString name;
+    QString summary;
+    /// "done", "failed", "current", "ahead", "skipped", or "other" for one that its parent or children run.
+    QString state;
+    bool nested = false; ///< Inside a split, or among the error steps.
+};
+
+struct Relative {
+    QString role; ///< "Parent"
+    QString id;
+    QString step;
+    QString phase;
+    Tone tone = Tone::Neutral;
 };
 
 struct Field {
@@ -41,9 +59,16 @@ struct Detail {
     QList<int> offendingLines; ///< Of the preview, from 0.
     /// The scalar fields, for editing: the first 200, without those longer than 1,000 bytes.
     std::vector<Field> fields;
+
+    // Of a transaction:
+    std::vector<StepMark> steps;
+    std::vector<Relative> relatives;
+    QStringList facts; ///< In sentences, such as when its next retry is due.
 };
 
 [[nodiscard]] Result<Detail> caseDetail(Desk& desk, CaseRef ref);
+/// Uses the network. Reads into the index whatever of a case's detail the sync leaves out.
+[[nodiscard]] Result<> fetchCaseDetail(Desk& desk, CaseRef ref);
 /// A payload's scalar fields, within the limits above.
 [[nodiscard]] std::vector<Field> fieldsOf(const Json& payload);
 /// The last attempt's payload, whole and as it was sent.

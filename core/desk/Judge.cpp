@@ -8,6 +8,8 @@ namespace redrive::desk {
 namespace {
 
 Reason judgeDecided(const Case& subject, Action action) {
+    if (subject.queue == Queue::Transactions && subject.standing == Standing::Rejected)
+        return action == Action::Abort ? Reason::AlreadySo : Reason::Ended;
     if (subject.queue != Queue::Approvals)
         return subject.standing == Standing::Rejected ? Reason::RejectedByChecker : Reason::Resolved;
     const Standing wanted = action == Action::Reject ? Standing::Rejected : Standing::Done;
@@ -33,7 +35,8 @@ Reason Judge::operator()(const Case& subject, Action action) const {
         return action == Action::Dismiss ? Reason::AlreadySo : Reason::Dismissed;
     if (subject.heldBy != RunId::None && subject.heldBy != terms.run)
         return Reason::HeldByRun;
-    if (subject.standing == Standing::AwaitingChecker)
+    // A transaction whose held command was rejected waits for ever unless it can be aborted.
+    if (subject.standing == Standing::AwaitingChecker && action != Action::Abort)
         return Reason::AwaitingChecker;
     if (action == Action::Dismiss)
         return Reason::CanDismiss;

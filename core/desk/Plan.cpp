@@ -125,12 +125,13 @@ Choices choose(const CaseRefs& refs, Action action) {
 }
 
 Result<Plan> makePlan(Desk& desk, const PlanRequest& request) {
-    Plan plan{.decisions = request.decisions, .edits = request.edits};
+    Plan plan{.decisions = request.decisions, .edits = request.edits, .from = request.from};
     EditedCases edited;
     const auto judgeAll = [&](Index& index) { return judgeChoices(index, request, plan, edited); };
     // Edits write: the index starts following their looks.
     return (request.edits.empty() ? desk.read(judgeAll) : desk.write(judgeAll))
         .and_then([&] { return rulesOf(plan.queue).checkWithServer(desk, plan.items); })
+        .and_then([&] { return rulesOf(plan.queue).completePlan(desk, plan); })
         .and_then([&] { return desk.read([&](Index& index) { summarise(index, plan, edited); }); })
         .map([&] { return std::move(plan); });
 }

@@ -19,6 +19,8 @@ struct PlanRequest {
     Choices choices;
     Decisions decisions;
     Edits edits;
+    /// The step that a retry of transactions starts from; empty for the one that failed.
+    QString from;
 };
 
 struct PlanItem {
@@ -44,6 +46,7 @@ struct Plan {
     Queue queue = Queue::Commands;
     Decisions decisions;
     Edits edits;
+    QString from;
     /// Oldest first, which is the order of sending.
     std::vector<PlanItem> items;
     /// Ready ones first.
@@ -54,6 +57,10 @@ struct Plan {
     int backdated = 0;
     /// What the edits do to the first case.
     std::vector<FieldChange> changes;
+    /// What else the operator should know before confirming, in sentences.
+    QStringList remarks;
+    /// Whether Decisions::repeatEffects makes a difference.
+    bool rerunsFinishedSteps = false;
     /// Requests a second that suit this server; 0 for no limit.
     double suggestedRate = 0;
 };

@@ -4,6 +4,7 @@
 #include "core/desk/commands/CommandRules.h"
 #include "core/desk/instructions/InstructionRules.h"
 #include "core/desk/jobs/JobRules.h"
+#include "core/desk/transactions/TransactionRules.h"
 
 namespace redrive::desk {
 
@@ -12,8 +13,10 @@ const QueueRules& rulesOf(Queue queue) {
     static const ApprovalRules approvals;
     static const JobRules jobs;
     static const InstructionRules instructions;
+    static const TransactionRules transactions;
     // In the order of Queue.
-    static const std::array<const QueueRules*, AllQueues.size()> all{&commands, &approvals, &jobs, &instructions};
+    static const std::array<const QueueRules*, AllQueues.size()> all{&commands, &approvals, &jobs, &instructions,
+                                                                     &transactions};
     return *all.at(size_t(queue));
 }
 

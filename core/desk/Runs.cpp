@@ -27,6 +27,8 @@ QString decisionsText(const Decisions& decisions) {
         taken << Text::tr("Decided: send although there are look-alikes.");
     if (decisions.withoutChecker)
         taken << Text::tr("Decided: send without a checker.");
+    if (decisions.repeatEffects)
+        taken << Text::tr("Decided: repeat the effects of finished steps.");
     return taken.join(' ');
 }
 
@@ -153,7 +155,8 @@ QString deedOf(const Plan& plan) {
             .arg(countText(ready[Action::Approve]), countText(ready[Action::Reject]));
     const QueueWords& words = rulesOf(plan.queue).words();
     const Action action = ready.isEmpty() ? mainAction(plan.queue) : ready.firstKey();
-    return titleOf(action) + ' ' + countText(ready.value(action), words.one, words.many);
+    const QString deed = titleOf(action) + ' ' + countText(ready.value(action), words.one, words.many);
+    return plan.from.isEmpty() ? deed : Text::tr("%1 from %2").arg(deed, plan.from);
 }
 
 Result<RunId> startRun(Desk& desk, const Plan& plan, const RunOptions& options) {
@@ -169,6 +172,7 @@ Result<RunId> startRun(Desk& desk, const Plan& plan, const RunOptions& options) 
                 .options = options,
                 .decisions = plan.decisions,
                 .edits = plan.edits,
+                .from = plan.from,
                 .startedAt = index.now(),
                 .plan = plan.tally};
         RunStore store(index.database());

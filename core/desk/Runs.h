@@ -32,6 +32,7 @@ struct Run {
     RunOptions options;
     Decisions decisions;
     Edits edits;
+    QString from; ///< See PlanRequest.
     RunState state = RunState::Running;
     bool live = false;  ///< A process is sending it, or waiting for its last answers.
     QString stopReason; ///< Why it is paused or interrupted.

@@ -1,5 +1,6 @@
 #include "core/desk/Sync.h"
 
+#include "core/desk/FeedFollowing.h"
 #include "core/desk/QueueRules.h"
 #include "core/desk/StateFolder.h"
 #include "core/desk/commands/CommandLog.h"
@@ -20,19 +21,6 @@ constexpr auto CursorFact = "feed.cursor";
 
 bool isOlderThan(const std::optional<std::chrono::steady_clock::time_point>& time, Duration age) {
     return !time || std::chrono::steady_clock::now() - *time >= age;
-}
-
-/// False if another process has moved the cursor since this page was asked for.
-bool storePage(Index& index, const QByteArray& askedWith, const client::FeedPage& page, std::vector<LogEntry> entries) {
-    if (index.fact(CursorFact) != askedWith)
-        return false;
-    if (page.restarted)
-        index.forgetServerLog();
-    applyCommandLog(index, std::move(entries));
-    index.setFact(CursorFact, page.cursor);
-    if (page.failuresBeforeWindow)
-        index.setFact("feed.failuresBefore", QByteArray::number(*page.failuresBeforeWindow));
-    return true;
 }
 
 } // namespace
@@ -57,6 +45,10 @@ Result<> Sync::run(std::optional<Queue> only, const std::function<void(SyncProgr
         if (synced && only.value_or(queue) == queue)
             synced = rulesOf(queue).sync(m_desk, m_server);
     }
+    // A queue's feed that has started over has taken the command log's cases with it.
+    if (synced && m_server.account.feed == client::FeedKind::Engine &&
+        m_desk.read([](Index& index) { return index.fact(CursorFact).isEmpty(); }) == true)
+        return run(only, progress);
     if (!synced) {
         m_signedInAt.reset();
         return synced;
@@ -110,43 +102,25 @@ Result<> Sync::readCommandLog(const std::function<void(SyncProgress)>& progress)
             return fail(feed.error());
         m_feed = std::move(*feed);
     }
-    const auto storedCursor = [&] { return m_desk.read([](Index& index) { return index.fact(CursorFact); }); };
-    Result<QByteArray> cursor = storedCursor();
-    // One page is stored while the next is read.
-    std::future<Result<bool>> storing;
-    const auto finishStoring = [&] { return storing.valid() ? storing.get() : true; };
-    SyncProgress done;
-    while (cursor) {
-        Result<client::FeedPage> page = m_desk.isInterrupted()
-                                            ? fail(ErrorCode::Unavailable, Text::tr("Redrive is closing."))
-                                            : m_feed->read(*cursor, serverNow());
-        std::vector<LogEntry> entries = page ? entriesOf(std::move(page->rows)) : std::vector<LogEntry>{};
-        Result<bool> stored = finishStoring();
+    const auto read = [&](const QByteArray& cursor) -> Result<ReadPage> {
+        Result<client::FeedPage> page = m_feed->read(cursor, serverNow());
         if (!page)
             return fail(page.error());
         if (page->restarted && std::exchange(m_signedInAt, std::nullopt)) {
             // It may be another store's log, which must not replace this one's.
-            if (Result<> same = signInIfDue(); !same)
-                return same;
+            if (const Result<> same = signInIfDue(); !same)
+                return fail(same.error());
         }
-        if (stored == true) {
-            done = {done.read + qint64(entries.size()), page->remaining};
-            storing = m_desk.writeLater(
-                [askedWith = *cursor, page = *page, entries = std::move(entries)](Index& index) mutable {
-                    return storePage(index, askedWith, page, std::move(entries));
-                });
-            cursor = page->cursor;
-            if (progress)
-                progress(done);
-            if (page->more)
-                continue;
-            stored = finishStoring();
-        }
-        if (stored != false)
-            return stored.map([](bool) {});
-        cursor = storedCursor();
-    }
-    return fail(cursor.error());
+        const SyncProgress extent{qint64(page->rows.size()), page->remaining};
+        return ReadPage{
+            page->cursor, page->more, page->restarted, extent,
+            [entries = entriesOf(std::move(page->rows)), before = page->failuresBeforeWindow](Index& index) mutable {
+                applyCommandLog(index, std::move(entries));
+                if (before)
+                    index.setFact("feed.failuresBefore", QByteArray::number(*before));
+            }};
+    };
+    return followFeed(m_desk, CursorFact, read, progress);
 }
 
 } // namespace redrive::desk

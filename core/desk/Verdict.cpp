@@ -229,11 +229,55 @@ std::map<Reason, Wording> instructionWordings() {
     };
 }
 
+std::map<Reason, Wording> transactionWordings() {
+    const auto ready = [](const QString& summary, const QString& explanation, const QString& label = {},
+                          std::optional<Tone> tone = {}) {
+        return Wording{
+            Verdict::Ready, label.isEmpty() ? Text::tr("Ready") : label, summary, explanation, nullptr, tone};
+    };
+    const auto blocked = [](const QString& label, const QString& summary, const QString& explanation, Tone tone) {
+        return Wording{Verdict::Blocked, label, summary, explanation, nullptr, tone};
+    };
+    return {
+        {Reason::StepUnderSameKey, ready(Text::tr("The failed step runs again under the same key"),
+                                         Text::tr("The failed step will run again under the same key, so a target that "
+                                                  "honours keys cannot do it twice."))},
+        {Reason::StepUnderNewKey, ready(Text::tr("The refused step runs again under a new key"),
+                                        Text::tr("The target refused the step outright, so nothing happened. It will "
+                                                 "run again under a new key, and be judged afresh."))},
+        {Reason::StepUnderDecidedKey, ready(Text::tr("The failed step runs under a new key, by your decision"),
+                                            Text::tr("The failed step will run under a new key, as you decided."))},
+        {Reason::RetryEarly, ready(Text::tr("Retried now, ahead of their next automatic retry"),
+                                   Text::tr("The engine will retry it by itself. Retrying now only saves the wait."),
+                                   Text::tr("Retry due"), Tone::Info)},
+        {Reason::CanContinue,
+         ready(Text::tr("The failed step counts as done without being run, and the next ones follow"),
+               Text::tr("The failed step will count as done without being run."), Text::tr("Skips a step"),
+               Tone::Warning)},
+        {Reason::CanRethrow,
+         ready(Text::tr("The fault goes to the flow's error handler; with none, they end for good"),
+               Text::tr("The fault will go to the flow's error handler. With none, the transaction ends for good."),
+               Text::tr("May end them"), Tone::Warning)},
+        {Reason::CanAbort, ready(Text::tr("Ended for good; what finished steps did is not undone"),
+                                 Text::tr("It will end for good. What its finished steps did is not undone."),
+                                 Text::tr("For good"), Tone::Bad)},
+        {Reason::UnderWay, blocked(Text::tr("Under way"), Text::tr("The engine is at work on them"),
+                                   Text::tr("The engine is at work on it, and it last moved {age} ago."), Tone::Info)},
+        {Reason::NotInThisState, blocked(Text::tr("Not offered"), Text::tr("Their state does not allow this action"),
+                                         Text::tr("Its state does not allow this action."), Tone::Neutral)},
+        {Reason::NoSuchStep, blocked(Text::tr("No such step"), Text::tr("Their flow has no such step for them"),
+                                     Text::tr("Its flow has no such step for it."), Tone::Warning)},
+        {Reason::Ended, blocked(Text::tr("Ended"), Text::tr("They were aborted, and are never retried"),
+                                Text::tr("A policy or an operator ended it, and it is never retried."), Tone::Neutral)},
+    };
+}
+
 const Wording& wordingOf(Reason reason) {
     static const std::map<Reason, Wording> all = [] {
         std::map<Reason, Wording> wordings = readyWordings();
         wordings.merge(blockedWordings());
         wordings.merge(otherWordings());
+        wordings.merge(transactionWordings());
         wordings.merge(instructionWordings());
         return wordings;
     }();
@@ -280,13 +324,15 @@ QString explain(Reason reason, const Case& subject, const client::Server& server
 }
 
 QString nameOf(Action action) {
-    static const QStringList names{"retry", "approve", "reject", "dismiss", "restore"};
+    static const QStringList names{"retry",    "approve", "reject",  "dismiss", "restore",
+                                   "continue", "replay",  "rethrow", "abort"};
     return names.at(int(action));
 }
 
 QString titleOf(Action action) {
-    static const QStringList titles{Text::tr("Retry"), Text::tr("Approve"), Text::tr("Reject"), Text::tr("Dismiss"),
-                                    Text::tr("Restore")};
+    static const QStringList titles{Text::tr("Retry"),   Text::tr("Approve"), Text::tr("Reject"),
+                                    Text::tr("Dismiss"), Text::tr("Restore"), Text::tr("Continue"),
+                                    Text::tr("Replay"),  Text::tr("Rethrow"), Text::tr("Abort")};
     return titles.at(int(action));
 }
 

@@ -5,7 +5,7 @@
 
 namespace redrive::desk {
 
-enum class Action { Retry, Approve, Reject, Dismiss, Restore };
+enum class Action { Retry, Approve, Reject, Dismiss, Restore, Continue, Replay, Rethrow, Abort };
 enum class Verdict { Ready, Blocked, NeedsDecision, AlreadyDone };
 /// Which status colour goes with some words.
 enum class Tone { Neutral, Good, Warning, Bad, Info };
@@ -70,6 +70,18 @@ enum class Reason : quint8 {
     WholeJobOnly,
     CanRunInstructions,
     WouldPayTwice,
+    // Of transactions
+    StepUnderSameKey,
+    StepUnderNewKey,
+    StepUnderDecidedKey,
+    RetryEarly,
+    CanContinue,
+    CanRethrow,
+    CanAbort,
+    UnderWay,
+    NotInThisState,
+    NoSuchStep,
+    Ended,
 };
 
 /// The risks that an operator has accepted. They are recorded with the run.
@@ -77,6 +89,7 @@ struct Decisions {
     bool newKey = false;         ///< Send although no key protects against the sender having redone the work.
     bool evenIfAlike = false;    ///< Only for cases chosen one by one.
     bool withoutChecker = false; ///< Send as a super user, whose commands no checker sees.
+    bool repeatEffects = false;  ///< Give new keys to a transaction's finished steps that run again.
 };
 
 [[nodiscard]] Verdict verdictOf(Reason reason);

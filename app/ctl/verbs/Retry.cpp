@@ -21,7 +21,14 @@ Result<desk::Edits> editsOf(const Arguments& arguments) {
 Result<Exit> retry(desk::Desk& desk, const Arguments& arguments) {
     const desk::Decisions decisions{.newKey = arguments.has("--new-key"),
                                     .evenIfAlike = arguments.has("--even-if-alike"),
-                                    .withoutChecker = arguments.has("--without-checker")};
+                                    .withoutChecker = arguments.has("--without-checker"),
+                                    .repeatEffects = arguments.has("--repeat-effects")};
+    if (arguments.has("--from") &&
+        (queueOf(arguments) != desk::Queue::Transactions || arguments.text("--from").isEmpty()))
+        return fail(ErrorCode::InvalidInput,
+                    Text::tr("--from takes the name of a step, and is for transactions only."));
+    if (decisions.repeatEffects && !arguments.has("--from"))
+        return fail(ErrorCode::InvalidInput, Text::tr("--repeat-effects goes only with --from."));
     if (decisions.evenIfAlike && !arguments.has("--id"))
         return fail(ErrorCode::InvalidInput,
                     Text::tr("--even-if-alike goes only with --id: each look-alike needs a decision of its own."));
@@ -29,7 +36,8 @@ Result<Exit> retry(desk::Desk& desk, const Arguments& arguments) {
     if (!edits)
         return fail(edits.error());
     return selectionOf(desk, queueOf(arguments), arguments).and_then([&](const desk::CaseRefs& refs) {
-        return planAndRun(desk, arguments, {choose(refs, desk::Action::Retry), decisions, *edits});
+        return planAndRun(desk, arguments,
+                          {choose(refs, desk::Action::Retry), decisions, *edits, arguments.text("--from")});
     });
 }
 
@@ -41,6 +49,9 @@ Verbs retryVerbs() {
         {"--new-key", "Also send cases whose keys cannot protect them, such as stored failures", Option::Kind::Flag},
         {"--even-if-alike", "Also send look-alikes; only with --id", Option::Kind::Flag},
         {"--without-checker", "As a super user, also send what a checker should see", Option::Kind::Flag},
+        {"--from", "For transactions: the step to start from, in place of the one that failed"},
+        {"--repeat-effects", "With --from: give finished steps new keys, so that they happen again",
+         Option::Kind::Flag},
         {"--set", "Edit the payload: FIELD=VALUE", Option::Kind::Repeated},
         {"--unset", "Remove a field from the payload", Option::Kind::Repeated}};
     return {deskVerb("retry", "Send the ready cases again", own + sendingOptions(), retry)};

@@ -23,11 +23,23 @@ QByteArray detailJson(const desk::Detail& detail, const QByteArray& payload) {
             continue;
         }
         json.add("id", QString::number(moment.attempt)).add("status", moment.status).addPresent("key", moment.key);
+        json.addPresent("answer", moment.answer);
         attempts.add(
             json.addPresent("statusCode", moment.statusCode > 0 ? std::optional(moment.statusCode) : std::nullopt));
     }
-    return caseJson(detail.row, attempts)
-        .add("explanation", detail.explanation)
+    JsonObject json = caseJson(detail.row, attempts);
+    if (detail.row.item.queue == desk::Queue::Transactions) {
+        JsonArray steps;
+        for (const desk::StepMark& step : detail.steps)
+            steps.add(JsonObject().add("name", step.name).add("state", step.state));
+        JsonArray relatives;
+        for (const desk::Relative& each : detail.relatives)
+            relatives.add(JsonObject().add("role", each.role.toLower()).add("id", each.id).add("phase", each.phase));
+        json.add("steps", steps).add("relatives", relatives);
+        if (const std::optional<Instant> due = detail.row.item.dueAt)
+            json.add("dueAt", isoText(*due));
+    }
+    return json.add("explanation", detail.explanation)
         .add("request", detail.requestLine)
         .add("payload", QString::fromUtf8(payload))
         .add("events", events)
@@ -40,6 +52,12 @@ void printDetail(const desk::Detail& detail, const QTimeZone& zone) {
               (item.amount ? " · " + moneyText(*item.amount, item.currency) : ""));
     printLine(Text::tr("Case %1 · %2 · made by %3\n").arg(item.id, titleOf(detail.row.state), item.maker));
     printLine(labelOf(detail.row.outlook) + ". " + detail.explanation + '\n');
+    for (const desk::StepMark& step : detail.steps)
+        printLine(step.state.leftJustified(step.nested ? 11 : 9) + step.name + "  " + step.summary);
+    for (const desk::Relative& each : detail.relatives)
+        printLine(Text::tr("%1 %2: %3 at %4").arg(each.role, each.id, each.phase, each.step));
+    if (!detail.steps.empty())
+        printLine(detail.facts.join(' '));
     QList<QStringList> rows;
     for (const desk::Moment& moment : detail.timeline) {
         const QString code = moment.statusCode > 0 ? QString::number(moment.statusCode) + ' ' : QString();
@@ -59,7 +77,7 @@ void printDetail(const desk::Detail& detail, const QTimeZone& zone) {
 Result<Exit> showCase(desk::Desk& desk, const Arguments& arguments) {
     const Result<desk::Detail> detail =
         casesWithIds(desk, queueOf(arguments), {arguments.text("id")}).and_then([&](const desk::CaseRefs& refs) {
-            return caseDetail(desk, refs.front());
+            return fetchCaseDetail(desk, refs.front()).and_then([&] { return caseDetail(desk, refs.front()); });
         });
     if (!detail)
         return fail(detail.error());

@@ -1,7 +1,6 @@
 #include "core/client/feeds/EngineFeed.h"
 
-#include "core/client/Api.h"
-#include "core/domain/Text.h"
+#include "core/client/feeds/Changes.h"
 
 namespace redrive::client {
 
@@ -32,26 +31,15 @@ CommandRow rowFromChange(const Json& item) {
 
 } // namespace
 
-Result<FeedPage> EngineFeed::read(const QByteArray& cursor, Instant now) {
-    const QString after = cursor.isEmpty() ? QString() : "&after=" + QString::fromLatin1(cursor.toPercentEncoding());
-    const Answer answer = m_api.send({.path = "/recovery/commands/changes?limit=5000" + after});
-    if (answer.status == 410 && !cursor.isEmpty()) {
-        Result<FeedPage> first = read({}, now);
-        if (first)
-            first->restarted = true;
-        return first;
-    }
-    if (!answer.isOk())
-        return fail(answer.error());
-    const Json changes = Json::parseOrMissing(answer.body);
-    if (!changes["items"].isArray())
-        return fail(ErrorCode::Unavailable, Text::tr("The server's change feed gave an answer that cannot be read."));
-    FeedPage page{.cursor = changes["cursor"].bytes(),
-                  .more = changes["more"].boolean() == true,
-                  .remaining = changes["remaining"].integer().value_or(0)};
-    for (const Json& item : changes["items"].children())
-        page.rows.push_back(rowFromChange(item));
-    return page;
+Result<FeedPage> EngineFeed::read(const QByteArray& cursor, Instant) {
+    return readChanges(m_api, "/recovery/commands/changes", cursor).map([](const Changes& changes) {
+        FeedPage page{.cursor = changes.cursor,
+                      .more = changes.more,
+                      .remaining = changes.remaining,
+                      .restarted = changes.restarted};
+        std::ranges::transform(changes.items, std::back_inserter(page.rows), rowFromChange);
+        return page;
+    });
 }
 
 } // namespace redrive::client

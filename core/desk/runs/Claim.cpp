@@ -43,7 +43,7 @@ LastLook lookLast(const Judge& judge, const Run& run, StoredItem item) {
     item.key = request.key;
     item.basis = subject.lastAttempt;
     item.outcome = Outcome::Sent;
-    return {reason, Outgoing{std::move(item), std::move(request), subject.accounts}};
+    return {reason, Outgoing{std::move(item), std::move(request), subject.id, subject.accounts}};
 }
 
 } // namespace redrive::desk

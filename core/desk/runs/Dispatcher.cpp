@@ -1,6 +1,9 @@
 #include "core/desk/runs/Dispatcher.h"
 
+#include "core/domain/Text.h"
+
 #include <queue>
+#include <thread>
 
 namespace redrive::desk {
 
@@ -79,6 +82,29 @@ void Dispatcher::send(std::vector<Outgoing>& batch, const std::function<bool()>&
             onReply(reply);
         }
     }
+}
+
+Reply Dispatcher::sendAsOne(std::vector<Outgoing>& batch, const client::Request& request) {
+    std::this_thread::sleep_until(m_nextDeparture);
+    m_nextDeparture = std::chrono::steady_clock::now() + m_spacing * qint64(batch.size());
+    m_pipeline.add(0, request);
+    std::vector<client::Pipeline::Finished> finished;
+    while (finished.empty())
+        finished = m_pipeline.wait(50ms);
+    const client::Answer& answer = finished.front().answer;
+    const std::vector<Json> results = Json::parseOrMissing(answer.body)["items"].children();
+    const bool itemised = answer.isOk() && results.size() == batch.size();
+    Reply whole =
+        itemised ? Reply{Reply::Kind::Accepted}
+        : answer.isOk()
+            ? Reply{Reply::Kind::Lost, {ErrorCode::OutcomeUnknown, Text::tr("The answer does not match the request.")}}
+            : replyOf(request, answer);
+    for (size_t position = 0; position < batch.size(); ++position) {
+        const bool refused = itemised && results[position]["statusCode"].integer() != 202;
+        batch[position].reply =
+            refused ? Reply{Reply::Kind::Refused, {ErrorCode::Refused, results[position]["message"].text()}} : whole;
+    }
+    return whole;
 }
 
 } // namespace redrive::desk

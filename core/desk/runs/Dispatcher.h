@@ -9,6 +9,7 @@ namespace redrive::desk {
 struct Outgoing {
     StoredItem item;
     client::Request request;
+    QString caseId;
     std::array<Print, 2> accounts{};
     std::optional<Reply> reply; ///< Nothing if it never left.
 };
@@ -27,6 +28,8 @@ public:
     /// the look that cleared the batch is a second old.
     void send(std::vector<Outgoing>& batch, const std::function<bool()>& mayGoOn,
               const std::function<void(const Reply&)>& onReply);
+    /// Sends the whole batch as `request`, and gives each item its reply. Returns the reply to the request itself.
+    Reply sendAsOne(std::vector<Outgoing>& batch, const client::Request& request);
 
 private:
     client::Pipeline m_pipeline;

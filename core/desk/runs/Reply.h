@@ -11,7 +11,8 @@ struct Reply {
         Held, ///< For a checker: nothing has happened.
         Refused,
         Replayed, ///< Some request under this key succeeded before; the log tells which.
-        Busy,     ///< Accepted, or under processing.
+        Accepted, ///< As one of a batch. The feed will show how it ends.
+        Busy,     ///< Taken with no word on its end, or under processing.
         Lost,     ///< It may have run.
         NotRun,   ///< The server is away or refuses the sign-in.
     };

@@ -76,7 +76,8 @@ void RunBook::conclude(StoredItem item, const Conclusion& conclusion) {
     m_index.cases().change(item.ref, [&](Case& subject) {
         if (item.action == Action::Dismiss || item.action == Action::Restore)
             subject.dismissedAt = item.action == Action::Dismiss ? std::optional(m_index.now()) : std::nullopt;
-        else if (conclusion.outcome == Outcome::Succeeded && subject.standing == Standing::Open)
+        else if (conclusion.outcome == Outcome::Succeeded && subject.standing == Standing::Open &&
+                 !rulesOf(m_run.queue).bulk())
             subject.confirmedAt = m_index.now();
         if (subject.doubtItem == item.id || subject.heldBy == m_run.id)
             subject.doubtItem = ItemId::None;

@@ -18,6 +18,8 @@ QByteArray termsOf(const Run& run) {
         .add("newKey", run.decisions.newKey)
         .add("evenIfAlike", run.decisions.evenIfAlike)
         .add("withoutChecker", run.decisions.withoutChecker)
+        .add("repeatEffects", run.decisions.repeatEffects)
+        .add("from", run.from)
         .add("edits", edits)
         .add("plan", JsonArray::of(run.plan.counts))
         .text();
@@ -27,8 +29,11 @@ void readTerms(Run& run, const Json& terms) {
     const auto flag = [&](const char* name) { return terms[name].boolean() == true; };
     run.options.rate = terms["rate"].text().toDouble();
     run.options.trial = flag("trial");
-    run.decisions = {
-        .newKey = flag("newKey"), .evenIfAlike = flag("evenIfAlike"), .withoutChecker = flag("withoutChecker")};
+    run.decisions = {.newKey = flag("newKey"),
+                     .evenIfAlike = flag("evenIfAlike"),
+                     .withoutChecker = flag("withoutChecker"),
+                     .repeatEffects = flag("repeatEffects")};
+    run.from = terms["from"].text();
     for (const Json& edit : terms["edits"].children())
         run.edits.push_back(
             {edit["field"].text(), edit["value"].hasValue() ? std::optional(edit["value"].text()) : std::nullopt});

@@ -17,11 +17,15 @@ namespace {
 constexpr auto steadyNow = std::chrono::steady_clock::now;
 constexpr size_t LargestBatch = 1000;
 constexpr qsizetype LargestBatchBytes = 32 << 20;
+/// The engine takes a body of 4 MB, and a payload can double when it is quoted.
+constexpr qsizetype LargestBulkBytes = 1 << 20;
+constexpr size_t LargestBulk = 4000;
 
 } // namespace
 
 Runner::Runner(Desk& desk, Run run, client::ServerKind server, Backlog backlog)
-    : m_desk(desk), m_run(std::move(run)), m_backlog(std::move(backlog)),
+    : m_desk(desk), m_run(std::move(run)), m_bulk(rulesOf(m_run.queue).bulk()), m_backlog(std::move(backlog)),
+      m_awaited(desk.options().patience),
       m_dispatcher(desk.api(), server == client::ServerKind::Engine ? 64 : 4, m_run.options.rate),
       m_brake(m_run.options.trial) {}
 
@@ -37,6 +41,7 @@ Result<> Runner::send(const std::function<void(const Run&)>& progress) {
         const bool dueNow = m_dispatcher.nextDeparture() < steadyNow() + 250ms && (!m_trouble || batch.empty());
         const Result<> stored = m_desk.write([&](Index& index) {
             settle(index, batch, looked.has_value());
+            m_awaited.settle(index, m_run, m_brake, steadyNow());
             stopIfDue(index);
             batch = looked && m_running && dueNow ? claim(index) : std::vector<Outgoing>{};
             if (batch.empty())
@@ -47,18 +52,30 @@ Result<> Runner::send(const std::function<void(const Run&)>& progress) {
             return stored;
         if (progress)
             progress(m_run);
-        if (!m_running)
+        // What the server has accepted goes on whatever becomes of the run, so its outcomes are still waited for.
+        if (!m_running && (m_awaited.isEmpty() || m_desk.isInterrupted()))
             return {};
         if (batch.empty()) {
             waitForNextRound();
             continue;
         }
-        m_dispatcher.send(
-            batch, [this] { return m_brake.stopReason().isEmpty() && isRunning(); },
-            [this](const Reply& reply) { noteReply(reply); });
-        const size_t left = std::ranges::count_if(batch, [](const Outgoing& each) { return each.reply.has_value(); });
-        m_batchSize = std::clamp<size_t>(left < batch.size() ? left : 2 * m_batchSize, 1, LargestBatch);
+        dispatch(batch);
     }
+}
+
+void Runner::dispatch(std::vector<Outgoing>& batch) {
+    if (m_bulk) {
+        client::Request request = m_bulk->bulkRequest(m_run, batch);
+        request.timeout = m_desk.options().requestTimeout;
+        noteReply(m_dispatcher.sendAsOne(batch, request));
+        m_batchSize = std::min(4 * m_batchSize, LargestBulk);
+        return;
+    }
+    m_dispatcher.send(
+        batch, [this] { return m_brake.stopReason().isEmpty() && isRunning(); },
+        [this](const Reply& reply) { noteReply(reply); });
+    const size_t left = std::ranges::count_if(batch, [](const Outgoing& each) { return each.reply.has_value(); });
+    m_batchSize = std::clamp<size_t>(left < batch.size() ? left : 2 * m_batchSize, 1, LargestBatch);
 }
 
 std::vector<Outgoing> Runner::claim(Index& index) {
@@ -71,7 +88,7 @@ std::vector<Outgoing> Runner::claim(Index& index) {
     for (const Backlog::Pick& pick : m_backlog.pick(batchLimit(), steadyNow())) {
         StoredItem item = store.item(pick.item);
         const Case& subject = index.cases()[item.ref];
-        if (postponed.hasAny(subject.accounts) || bytes > LargestBatchBytes) {
+        if (postponed.hasAny(subject.accounts) || bytes > (m_bulk ? LargestBulkBytes : LargestBatchBytes)) {
             postponed.add(subject.accounts);
             continue;
         }
@@ -124,13 +141,17 @@ void Runner::settleOne(Index& index, RunBook& book, Outgoing& sent, bool looked)
         return;
     }
     const Reply& reply = *sent.reply;
+    if (reply.kind == Accepted) {
+        m_backlog.remove(sent.item.id);
+        return m_awaited.add(std::move(sent.item), steadyNow());
+    }
     const Case& subject = index.cases()[sent.item.ref];
     std::optional<Conclusion> conclusion;
     if (reply.kind == Done && looked)
         conclusion = rulesOf(m_run.queue).confirm(subject);
     else if (reply.kind == Done || reply.kind == Held)
         conclusion = {reply.kind == Done ? Outcome::Succeeded : Outcome::AwaitingApproval};
-    else if (looked)
+    else if (looked && !(m_bulk && reply.kind == Refused && !subject.isInDoubt()))
         conclusion = rulesOf(m_run.queue).lookUp(index, subject, sent.item);
     // A refusal at the door says nothing of an earlier request that went unanswered.
     if (!conclusion && reply.kind == Refused &&
@@ -156,7 +177,7 @@ void Runner::settleOne(Index& index, RunBook& book, Outgoing& sent, bool looked)
 void Runner::stopIfDue(Index& index) {
     RunStore store(index.database());
     m_running = store.stateOf(m_run.id) == RunState::Running && !m_desk.isInterrupted();
-    if (m_backlog.isEmpty() && store.stateOf(m_run.id) != RunState::Cancelled) {
+    if (m_backlog.isEmpty() && m_awaited.isEmpty() && store.stateOf(m_run.id) != RunState::Cancelled) {
         store.setState(m_run.id, RunState::Finished);
         m_running = false;
     }
@@ -192,8 +213,10 @@ size_t Runner::batchLimit() const {
     if (m_trouble)
         return 1;
     // At a limited rate, no more than leaves in half a second, so that the look is fresh.
-    const size_t byRate = m_run.options.rate > 0 ? size_t(std::min(m_run.options.rate / 2, 1e6)) + 1 : LargestBatch;
-    return std::min({m_batchSize, byRate, size_t(m_brake.trialLeft().value_or(LargestBatch))});
+    const size_t byRate = m_run.options.rate > 0 ? size_t(std::min(m_run.options.rate / 2, 1e6)) + 1 : m_batchSize;
+    // Outcomes that are still to come could trip the brake, so only so many may be open.
+    const size_t open = m_brake.trialLeft().value_or(2 * m_batchSize);
+    return std::min({m_batchSize, byRate, open - std::min(open, m_awaited.recent(steadyNow()))});
 }
 
 bool Runner::isRunning() {
@@ -209,6 +232,8 @@ bool Runner::isRunning() {
 
 void Runner::waitForNextRound() {
     const SteadyTime now = steadyNow();
+    if (!m_awaited.isEmpty())
+        return std::this_thread::sleep_for(m_awaited.pause(now));
     SteadyTime until = std::max(m_backlog.nextDue(now), m_dispatcher.nextDeparture() - 100ms);
     if (m_trouble)
         until = std::max(until, now + pauseAfter(now - m_trouble->since));

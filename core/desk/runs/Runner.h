@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/desk/runs/Awaited.h"
 #include "core/desk/runs/Backlog.h"
 #include "core/desk/runs/Brake.h"
 #include "core/desk/runs/Dispatcher.h"
@@ -21,6 +22,7 @@ private:
     using SteadyTime = Dispatcher::SteadyTime;
 
     [[nodiscard]] std::vector<Outgoing> claim(Index& index);
+    void dispatch(std::vector<Outgoing>& batch);
     void settle(Index& index, std::vector<Outgoing>& batch, bool looked);
     void settleOne(Index& index, RunBook& book, Outgoing& sent, bool looked);
     void stopIfDue(Index& index);
@@ -33,7 +35,10 @@ private:
 
     Desk& m_desk;
     Run m_run;
+    /// Null unless the queue sends a batch as one request.
+    const BulkRules* m_bulk;
     Backlog m_backlog;
+    Awaited m_awaited;
     Dispatcher m_dispatcher;
     Brake m_brake;
     /// Accounts with a request whose outcome this run has given up waiting for.

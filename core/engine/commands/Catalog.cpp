@@ -63,6 +63,8 @@ QStringList permissionsOf(Role role) {
         if (role >= Role::Operator)
             permissions << type.permission() + "_CHECKER";
     }
+    if (role >= Role::Operator)
+        permissions << "RECOVER_TRANSACTION";
     return permissions;
 }
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/desk/Desk.h"
+
+namespace redrive::desk {
+
+/// A page of any feed, ready to be stored.
+struct ReadPage {
+    QByteArray cursor;
+    bool more = false;
+    /// All that was read from the server is forgotten before this page is stored.
+    bool restarted = false;
+    SyncProgress progress;
+    /// Called once, in the transaction that moves the cursor.
+    std::function<void(Index&)> store;
+};
+
+/// Reads a feed to its end, storing one page while the next is read. The cursor is kept in the fact `cursorFact`,
+/// whose name starts with "feed" so that it is forgotten with the log. Other processes may follow the same feed.
+[[nodiscard]] Result<> followFeed(Desk& desk, const QString& cursorFact,
+                                  const std::function<Result<ReadPage>(const QByteArray& cursor)>& read,
+                                  const std::function<void(SyncProgress)>& progress = {});
+
+} // namespace redrive::desk

@@ -1,0 +1,85 @@
+#include "core/desk/transactions/Reruns.h"
+
+#include "core/client/Api.h"
+#include "core/desk/Desk.h"
+#include "core/desk/index/Index.h"
+#include "core/desk/transactions/TransactionCases.h"
+#include "core/domain/Text.h"
+
+namespace redrive::desk {
+
+namespace {
+
+/// The steps in order, by flow and scope.
+using StepLists = QMap<std::pair<QString, QString>, QStringList>;
+/// How many transactions, by step.
+using StepCounts = QMap<QString, int>;
+
+StepLists stepListsOf(const Json& flows) {
+    StepLists lists;
+    for (const Json& flow : flows.children()) {
+        for (const Json& step : flow["steps"].children())
+            lists[{flow["name"].text(), step["scope"].text()}] << step["name"].text();
+    }
+    return lists;
+}
+
+QString countsText(const StepCounts& counts) {
+    QStringList parts;
+    for (const auto& [step, count] : counts.asKeyValueRange())
+        parts << QString("%1 (%2)").arg(step, countText(count));
+    return parts.join(", ");
+}
+
+void countReruns(Index& index, const StepLists& lists, Plan& plan) {
+    StepCounts again;
+    StepCounts passed;
+    for (PlanItem& item : plan.items) {
+        if (verdictOf(item.reason) != Verdict::Ready)
+            continue;
+        const Json stored = storedTransaction(index, index.cases()[item.ref]);
+        const QStringList steps = lists.value({stored["flow"].text(), stored["scope"].text()});
+        const qsizetype from = steps.indexOf(plan.from.isEmpty() ? steps.value(0) : plan.from);
+        if (from < 0) {
+            item.reason = Reason::NoSuchStep;
+            continue;
+        }
+        for (const Json& finished : stored["finishedSteps"].children()) {
+            if (steps.indexOf(finished.text()) >= from)
+                ++again[finished.text()];
+        }
+        for (qsizetype place = steps.indexOf(stored["step"].text()); place >= 0 && place < from; ++place)
+            ++passed[steps[place]];
+    }
+    plan.rerunsFinishedSteps = !again.isEmpty();
+    if (again.isEmpty())
+        plan.remarks << Text::tr("No finished step runs again.");
+    else if (plan.decisions.repeatEffects)
+        plan.remarks << Text::tr("Finished steps run again under new keys, and have their effects again: %1.")
+                            .arg(countsText(again));
+    else
+        plan.remarks << Text::tr("Finished steps run again under their old keys, so a target that honours keys does "
+                                 "nothing twice: %1.")
+                            .arg(countsText(again));
+    if (!passed.isEmpty())
+        plan.remarks << Text::tr("Steps that have not finished are passed over: %1.").arg(countsText(passed));
+}
+
+} // namespace
+
+Result<> describeReruns(Desk& desk, Plan& plan) {
+    if (plan.items.empty() || (plan.from.isEmpty() && plan.items.front().action != Action::Replay))
+        return {};
+    return desk.api().get("/recovery/flows").map(stepListsOf).and_then([&](const StepLists& lists) -> Result<> {
+        QStringList known;
+        for (const QStringList& steps : lists)
+            known += steps;
+        known.removeDuplicates();
+        if (!plan.from.isEmpty() && !known.contains(plan.from))
+            return fail(ErrorCode::InvalidInput,
+                        Text::tr("No flow has a step \"%1\". There are: %2.").arg(plan.from, known.join(", ")));
+        return desk.read([&](Index& index) { countReruns(index, lists, plan); });
+    });
+}
+
+} // namespace redrive::desk
