@@ -1,6 +1,8 @@
 redrive_library(test_support support/core PUBLIC redrive_sql Qt6::Test)
 redrive_library(test_engine support/engine PUBLIC redrive_test_support redrive_server PRIVATE CURL::libcurl)
 redrive_library(test_desk support/desk PUBLIC redrive_test_engine redrive_desk PRIVATE Qt6::Network)
+redrive_library(test_fineract support/fineract PUBLIC redrive_test_desk)
+target_compile_definitions(redrive_test_fineract PRIVATE REDRIVE_FINERACT_SHAPES="${CMAKE_CURRENT_SOURCE_DIR}/support/fineract/shapes")
 
 # One program a folder, holding all of its test classes.
 function(redrive_tests folder)
@@ -20,6 +22,9 @@ add_dependencies(crash_tests redrivectl)
 redrive_tests(desk redrive_test_desk)
 redrive_tests(ctl redrive_test_desk)
 add_dependencies(ctl_tests redrivectl)
+redrive_tests(client redrive_test_fineract Qt6::Network)
+add_dependencies(client_tests redrivectl)
+redrive_tests(contract redrive_test_desk)
 
 # The programs behind "tests/bench/run triage".
 add_executable(desk_bench)

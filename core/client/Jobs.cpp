@@ -2,18 +2,26 @@
 
 #include "core/client/Api.h"
 
+#include <QRegularExpression>
+
 namespace redrive::client {
 
 namespace {
 
 constexpr qsizetype LongestTrace = 16'000;
 
+/// Fineract's message is a whole stack trace behind Spring Batch's exit status.
+QString wordsIn(const QString& message) {
+    static const QRegularExpression wrapping(R"(^exitCode=\w+;exitDescription=(MultiException.*\n\d+\.)?([\w.$]+: )?)");
+    return message.section("\n\tat ", 0, 0).remove(wrapping).trimmed();
+}
+
 JobRun jobRunFrom(const Json& run) {
     return {run["version"].integer().value_or(0),
             instantFromAnswer(run["jobRunEndTime"].hasValue() ? run["jobRunEndTime"] : run["jobRunStartTime"])
                 .value_or(Instant()),
             run["status"].text() == "failed",
-            run["jobRunErrorMessage"].text(),
+            wordsIn(run["jobRunErrorMessage"].text()),
             run["jobRunErrorLog"].text().left(LongestTrace),
             instantFromAnswer(run["jobRunStartTime"]).value_or(Instant()),
             run["triggerType"].text() == "cron"};

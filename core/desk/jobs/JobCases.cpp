@@ -7,6 +7,8 @@
 #include "core/domain/JsonWriter.h"
 #include "core/domain/Text.h"
 
+#include <QRegularExpression>
+
 namespace redrive::desk {
 
 namespace {
@@ -25,14 +27,14 @@ QString caseIdOf(const client::Job& job) {
     return job.shortName.isEmpty() ? QString("job-%1").arg(job.id) : job.shortName;
 }
 
-/// The innermost exception's words, which say more than the wrapper's.
+/// The innermost exception's words say more than its wrappers'.
 QString causeIn(const client::JobRun& run) {
-    const qsizetype innermost = run.trace.lastIndexOf("Caused by: ");
-    const QString thrown =
-        run.trace.mid(std::max<qsizetype>(innermost, 0)).section('\n', 0, 0).section(": ", innermost < 0 ? 1 : 2);
-    const QString words =
-        withoutIdsAndDates(thrown.isEmpty() || (innermost < 0 && !run.message.isEmpty()) ? run.message : thrown);
-    return words.isEmpty() ? Text::tr("The job failed and gave no reason") : words;
+    static const QRegularExpression wrapped(R"((?:Caused by|Internal Exception): [\w.$]+: (?:ERROR: )?(.+))");
+    QString words = run.message;
+    for (const QRegularExpressionMatch& match : wrapped.globalMatch(run.trace))
+        words = match.captured(1);
+    words = withoutIdsAndDates(words);
+    return words.isEmpty() ? Text::tr("The job failed and gave no reason") : words.left(1).toUpper() + words.mid(1);
 }
 
 void saveRecord(Index& index, const QString& caseId, const JobRecord& record) {

@@ -6,9 +6,20 @@ namespace redrive::test {
 
 using namespace desk;
 
+namespace {
+
+client::Connection connectionTo(const QUrl& server, const TestDeskOptions& options) {
+    client::Connection connection = options.connection;
+    connection.url = server;
+    connection.user = options.user;
+    return connection;
+}
+
+} // namespace
+
 TestDesk::TestDesk(const QUrl& server, const TestDeskOptions& options)
-    : m_desk(must(Desk::open({.connection = {.url = server, .user = options.user},
-                              .secrets = {.password = "secret"},
+    : m_desk(must(Desk::open({.connection = connectionTo(server, options),
+                              .secrets = options.secrets,
                               .stateFolder = options.stateFolder.isEmpty() ? m_folder.path() : options.stateFolder,
                               .clock = options.clock,
                               .patience = options.patience}))) {}

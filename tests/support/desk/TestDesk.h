@@ -15,6 +15,9 @@ struct TestDeskOptions {
     QString stateFolder;
     Duration patience = std::chrono::seconds(30);
     Clock clock = systemNow;
+    /// Its address and user are filled in.
+    client::Connection connection;
+    client::Secrets secrets{.password = "secret"};
 };
 
 /// A real desk. Its helpers sync first where they read, and fail the test on an error.
