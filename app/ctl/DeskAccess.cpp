@@ -4,6 +4,7 @@
 #include "app/ctl/Terminal.h"
 #include "app/setup/Process.h"
 #include "core/desk/Cases.h"
+#include "core/desk/index/Index.h"
 #include "core/domain/Text.h"
 
 namespace redrive::ctl {
@@ -34,6 +35,14 @@ Result<std::unique_ptr<desk::Desk>> openSynced(const Login& login, const Argumen
     const Result<> synced = desk ? syncShowingProgress(**desk) : Result<>();
     if (!synced && (freshness == Freshness::Synced || synced.error().code != ErrorCode::Unavailable))
         return fail(synced.error());
+    if (desk) {
+        const client::Account account = (*desk)->read([](desk::Index& index) { return index.server().account; }).value_or(client::Account());
+        if (account.feed == client::FeedKind::Audits && !account.headOffice)
+            printNote(Text::tr("Fineract hides failed and waiting commands from users outside the head office."));
+        else if (account.feed == client::FeedKind::Audits)
+            printNote(Text::tr("Fineract's audit trail hides errors and keys. To see them, add --sql, or run "
+                               "\"connection install-report\"."));
+    }
     return desk;
 }
 

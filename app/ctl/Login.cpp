@@ -13,12 +13,6 @@ namespace redrive::ctl {
 
 namespace {
 
-void takeSecretsFromEnvironment(client::Secrets& secrets) {
-    secrets = {qEnvironmentVariable("REDRIVE_PASSWORD", secrets.password),
-               qEnvironmentVariable("REDRIVE_TWO_FACTOR_TOKEN", secrets.twoFactorToken),
-               qEnvironmentVariable("REDRIVE_SQL_PASSWORD", secrets.sqlPassword)};
-}
-
 Result<> askForPasswords(Login& login) {
     const client::Connection& connection = login.connection;
     if (!login.secrets.password.isEmpty())
@@ -126,14 +120,14 @@ Result<Login> describedLogin(const Arguments& arguments) {
                  .windowDays = int(*windowDays),
                  .routesFile = file("--routes")}};
     client::separateSqlPassword(login.connection, login.secrets);
-    takeSecretsFromEnvironment(login.secrets);
+    login.secrets = client::withSecretsOfEnvironment(login.secrets);
     return client::check(login.connection).map([&] { return login; });
 }
 
 Result<Login> savedLogin(const QString& name) {
     return client::SavedConnections().find(name).map([](const client::Connection& connection) {
         Login login{connection, client::SystemKeychain().find(connection).value_or(client::Secrets())};
-        takeSecretsFromEnvironment(login.secrets);
+        login.secrets = client::withSecretsOfEnvironment(login.secrets);
         return login;
     });
 }

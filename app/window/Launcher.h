@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/window/Source.h"
+#include "core/client/connections/Keychain.h"
+#include "core/client/connections/SavedConnections.h"
 #include "ui/shell/MainWindow.h"
 
 #include <QPointer>
@@ -23,12 +25,24 @@ public:
     void open(const Source& source, ui::Dialog* asking = nullptr);
 
 private:
-    void signIn(const Source& known);
+    void listSources();
+    void editConnection(const client::Connection& connection);
+    /// With the passwords that the keychain holds for a saved connection, unless it has its own.
+    void openKnown(Source source);
+    void signIn(const Source& known, const QString& problem = {});
+    void showRefusal(const Source& source, const Error& refusal, ui::Dialog* asking);
+    void showProblem(const QString& problem);
+    /// Keeps a saved connection's newly trusted key, and its kept secrets, up to date.
+    void updateSaved(const Source& source);
     void finish(const Source& source, Result<OpenedSource> opened, ui::Dialog* asking);
     void showProgress(const QString& text, int percent = -1);
 
     QString m_stateFolder;
+    client::SavedConnections m_saved;
+    client::SystemKeychain m_keychain;
     Source m_source;
+    /// Shown once the source is open.
+    QString m_remark;
     bool m_opening = false;
     // Destroyed in reverse: the opener, then the window's desk, then the engine that it talks to.
     std::unique_ptr<EmbeddedEngine> m_engine;

@@ -18,26 +18,33 @@ constexpr int WrongUse = 2;
 /// What the command line names, or else what was used last.
 Result<std::optional<window::Source>> chosenSource(const QCommandLineParser& line) {
     if (!line.positionalArguments().isEmpty())
-        return fail(ErrorCode::InvalidInput,
-                    Text::tr("Unexpected argument '%1'.").arg(line.positionalArguments().first()));
-    if (line.isSet("url") && line.isSet("data"))
-        return fail(ErrorCode::InvalidInput, Text::tr("--url does not go with --data."));
+        return fail(ErrorCode::InvalidInput, Text::tr("Unexpected argument '%1'.").arg(line.positionalArguments().first()));
+    if (int(line.isSet("connection")) + int(line.isSet("url")) + int(line.isSet("data")) > 1)
+        return fail(ErrorCode::InvalidInput, Text::tr("Give only one of --connection, --url and --data."));
     for (const char* option : {"user", "tenant", "sql"}) {
         if (line.isSet(option) && !line.isSet("url"))
             return fail(ErrorCode::InvalidInput, Text::tr("--%1 goes with --url.").arg(option));
     }
     if (line.isSet("data"))
         return window::Source{.dataFolder = QFileInfo(line.value("data")).absoluteFilePath()};
+    if (line.isSet("connection"))
+        return client::SavedConnections().find(line.value("connection")).map([](const client::Connection& saved) {
+            return std::optional(window::Source{.connection = saved, .secrets = client::withSecretsOfEnvironment({})});
+        });
     if (!line.isSet("url"))
         return window::lastSource();
-    // The variable's password goes only to a server and a user that are named beside it.
-    return window::Source{
-        .connection = {.url = client::baseUrlFrom(line.value("url")),
-                       .tenant = line.value("tenant"),
-                       .user = line.value("user"),
-                       .sqlUrl = line.value("sql")},
-        .secrets = {.password = line.isSet("user") ? qEnvironmentVariable("REDRIVE_PASSWORD") : QString()},
-        .offlineFirst = true};
+    window::Source source{.connection = {.url = client::baseUrlFrom(line.value("url")),
+                                         .tenant = line.value("tenant"),
+                                         .user = line.value("user"),
+                                         .sqlUrl = line.value("sql")},
+                          .offlineFirst = true};
+    // The variables' passwords go only to a server and a user that are named beside them.
+    if (line.isSet("user"))
+        source.secrets = client::withSecretsOfEnvironment({});
+    client::separateSqlPassword(source.connection, source.secrets);
+    if (const std::optional<window::Source> last = window::lastSource(); last && last->connection.url == source.connection.url)
+        source.connection.pinnedKey = last->connection.pinnedKey;
+    return source;
 }
 
 int refuse(const QString& message) {
@@ -69,16 +76,12 @@ int main(int argc, char** argv) {
         Text::tr("Clears a bank's failure queues. With no server named, it opens the last one used."));
     line.addHelpOption();
     line.addVersionOption();
-    line.addOptions(
-        {{"url", Text::tr("The server's address. The password is in REDRIVE_PASSWORD, or is asked for."), "URL"},
-         {"user", Text::tr("Who signs in."), "NAME"},
-         {"tenant", Text::tr("The tenant."), "NAME", "default"},
-         {"sql", Text::tr("Fineract's tenant database, read-only."), "URL"},
-         {"data", Text::tr("The store of an embedded engine."), "DIR"},
-         {"state", Text::tr("The folder of the index and the journal."), "DIR", dataHome() + "/state"}});
-    QCommandLineOption pdf("render-pdf", {}, "FILE");
-    pdf.setFlags(QCommandLineOption::HiddenFromHelp);
-    line.addOption(pdf);
+    line.addOptions({{"connection", Text::tr("A saved connection."), "NAME"}, {"url", Text::tr("The server's address. The password is in REDRIVE_PASSWORD, or is asked for."), "URL"},
+                     {"user", Text::tr("Who signs in."), "NAME"},
+                     {"tenant", Text::tr("The tenant."), "NAME", "default"},
+                     {"sql", Text::tr("Fineract's tenant database, read-only."), "URL"},
+                     {"data", Text::tr("The store of an embedded engine."), "DIR"},
+                     {"state", Text::tr("The folder of the index and the journal."), "DIR", dataHome() + "/state"}});
     if (!line.parse(QCoreApplication::arguments()))
         return refuse(line.errorText());
     line.process(application);

@@ -1,6 +1,7 @@
 #include "app/window/Source.h"
 
 #include "app/setup/Process.h"
+#include "core/client/connections/SavedConnections.h"
 #include "core/engine/sample/SampleBank.h"
 #include "core/engine/store/Store.h"
 
@@ -49,7 +50,7 @@ Result<OpenedSource> openSource(const Source& source, const QString& stateFolder
 
 void rememberSource(const Source& source) {
     const client::Connection& connection = source.connection;
-    QSettings().setValue("source/last", QVariantMap{{"data", source.dataFolder},
+    QSettings().setValue("source/last", QVariantMap{{"data", source.dataFolder}, {"name", connection.name}, {"trustedKey", connection.pinnedKey},
                                                     {"url", connection.url.toString(QUrl::RemovePassword)},
                                                     {"tenant", connection.tenant},
                                                     {"user", connection.user},
@@ -58,11 +59,15 @@ void rememberSource(const Source& source) {
 
 std::optional<Source> lastSource() {
     const QVariantMap last = QSettings().value("source/last").toMap();
+    if (const QString name = last["name"].toString(); !name.isEmpty()) {
+        const Result<client::Connection> saved = client::SavedConnections().find(name);
+        return saved ? std::optional(Source{.connection = *saved}) : std::nullopt;
+    }
     const Source source{.dataFolder = last["data"].toString(),
                         .connection = {.url = last["url"].toString(),
                                        .tenant = last["tenant"].toString(),
                                        .user = last["user"].toString(),
-                                       .sqlUrl = last["sql"].toString()}};
+                                       .pinnedKey = last["trustedKey"].toString(), .sqlUrl = last["sql"].toString()}};
     // A store that was deleted is not made anew unasked.
     const bool usable = source.isEmbedded() ? engine::hasStore(source.dataFolder) : !source.connection.url.isEmpty();
     return usable ? std::optional(source) : std::nullopt;

@@ -21,6 +21,12 @@ Result<> checkDatabase(const QUrl& url) {
 
 } // namespace
 
+Secrets withSecretsOfEnvironment(const Secrets& known) {
+    return {qEnvironmentVariable("REDRIVE_PASSWORD", known.password),
+            qEnvironmentVariable("REDRIVE_TWO_FACTOR_TOKEN", known.twoFactorToken),
+            qEnvironmentVariable("REDRIVE_SQL_PASSWORD", known.sqlPassword)};
+}
+
 QUrl baseUrlFrom(const QString& typed) {
     const QString address = typed.trimmed();
     QUrl url = QUrl(address.contains("://") ? address : "https://" + address).adjusted(QUrl::StripTrailingSlash);

@@ -39,6 +39,8 @@ struct Secrets {
     bool operator==(const Secrets&) const = default;
 };
 
+/// REDRIVE_PASSWORD, REDRIVE_TWO_FACTOR_TOKEN and REDRIVE_SQL_PASSWORD come before those that are `known`.
+[[nodiscard]] Secrets withSecretsOfEnvironment(const Secrets& known);
 /// Reads an address as people type it. One with no path gets Fineract's usual one.
 [[nodiscard]] QUrl baseUrlFrom(const QString& typed);
 [[nodiscard]] bool isLoopback(const QUrl& url);

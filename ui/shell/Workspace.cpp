@@ -81,8 +81,8 @@ void Workspace::presentSyncError() {
                             .text = error->message,
                             .deed = tr("Try again now"),
                             .onDeed = [this] { m_session.syncNow(); }};
-    if (error->code == ErrorCode::SignIn || error->code == ErrorCode::Conflict) {
-        message.deed = error->code == ErrorCode::SignIn ? tr("Sign in again…") : tr("Open it again");
+    if (QList{ErrorCode::SignIn, ErrorCode::SecondFactor, ErrorCode::Untrusted, ErrorCode::Conflict}.contains(error->code)) {
+        message.deed = error->code == ErrorCode::Conflict ? tr("Open it again") : tr("Sign in again…");
         message.onDeed = [this, why = error->code] { emit reopenWanted(why); };
     }
     m_syncError->say(std::move(message));

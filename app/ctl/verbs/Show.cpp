@@ -50,7 +50,8 @@ void printDetail(const desk::Detail& detail, const QTimeZone& zone) {
     const desk::Case& item = detail.row.item;
     printLine(item.command + " · " + item.subject +
               (item.amount ? " · " + moneyText(*item.amount, item.currency) : ""));
-    printLine(Text::tr("Case %1 · %2 · made by %3\n").arg(item.id, titleOf(detail.row.state), item.maker));
+    printLine(Text::tr("Case %1 · %2").arg(item.id, titleOf(detail.row.state)) +
+              (item.maker.isEmpty() ? QString() : Text::tr(" · made by %1").arg(item.maker)) + '\n');
     printLine(labelOf(detail.row.outlook) + ". " + detail.explanation + '\n');
     for (const desk::StepMark& step : detail.steps)
         printLine(step.state.leftJustified(step.nested ? 11 : 9) + step.name + "  " + step.summary);

@@ -267,6 +267,8 @@ void CaseList::describeEmptiness() {
     const auto& error = m_session.syncError();
     if (error && error->code == ErrorCode::NoPermission)
         m_table->setPlaceholder(tr("You may not read this queue"), error->message);
+    else if (m_search.queue == desk::Queue::Jobs && m_session.status().syncedAt && !m_session.account().may("READ_SCHEDULER"))
+        m_table->setPlaceholder(tr("You may not read this queue"), tr("Seeing failed jobs takes READ_SCHEDULER."));
     else if (error && !m_session.status().syncedAt)
         m_table->setPlaceholder(tr("Nothing has been read yet"), error->message);
     else if (m_searching || !m_session.status().syncedAt)

@@ -62,7 +62,13 @@ void CaseScreen::refresh() {
 }
 
 void CaseScreen::describeFeed() {
-    if (m_queue != desk::Queue::Commands || session.account().feed != client::FeedKind::Audits)
+    const client::Account& account = session.account();
+    if (m_queue != desk::Queue::Jobs && account.feed == client::FeedKind::Audits && !account.headOffice)
+        return m_feedNotice->say({.tone = desk::Tone::Bad,
+                                  .lead = tr("This queue looks empty to users outside the head office"),
+                                  .text = tr("Fineract hides failed and waiting commands from them. Sign in as a user "
+                                             "of the head office, or add a read-only database connection.")});
+    if (m_queue != desk::Queue::Commands || account.feed != client::FeedKind::Audits)
         return m_feedNotice->hide();
     m_feedNotice->say({.tone = desk::Tone::Info,
                        .lead = tr("This connection cannot see why commands failed, or their keys"),

@@ -8,14 +8,22 @@ namespace redrive::ui {
 
 SignInDialog::SignInDialog(client::Connection known, QWidget* parent)
     : Dialog(tr("Sign in"), tr("Sign in"), parent, 520), m_known(std::move(known)), m_address(field(tr("Address"), "address")),
-      m_tenant(field(tr("Tenant"), "tenant")), m_user(field(tr("User"), "user")), m_password(field(tr("Password"), "password")) {
+      m_tenant(field(tr("Tenant"), "tenant")), m_user(field(tr("User"), "user")), m_password(field(m_known.signIn == client::SignInKind::BearerToken ? tr("Token") : tr("Password"), "password")) {
     m_address->setText(m_known.url.toString());
     m_tenant->setText(m_known.tenant);
     m_user->setText(m_known.user);
     m_password->setEchoMode(QLineEdit::Password);
-    for (QLineEdit* input : {m_address, m_tenant, m_user, m_password}) {
+    QList inputs{m_address, m_tenant, m_user, m_password};
+    if (!m_known.sqlUrl.isEmpty()) {
+        inputs << (m_sqlPassword = field(tr("Database password"), "sqlPassword"));
+        m_sqlPassword->setEchoMode(QLineEdit::Password);
+    }
+    auto* mark = new Pill(m_known.label);
+    mark->setFill(QColor(m_known.colour));
+    addToTitle(mark);
+    for (QLineEdit* input : inputs) {
         auto* name = new Label(input->accessibleName());
-        name->setFixedWidth(80);
+        name->setFixedWidth(m_sqlPassword ? 130 : 80);
         input->setPlaceholderText({});
         body()->addLayout(row({name, {input, 1}}));
     }
@@ -32,6 +40,10 @@ client::Connection SignInDialog::connection() const {
     connection.tenant = tenant;
     connection.user = m_user->text().trimmed();
     return connection;
+}
+
+QString SignInDialog::sqlPassword() const {
+    return m_sqlPassword ? m_sqlPassword->text() : QString();
 }
 
 QString SignInDialog::password() const {

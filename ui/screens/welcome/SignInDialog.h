@@ -15,6 +15,7 @@ public:
 
     [[nodiscard]] client::Connection connection() const;
     [[nodiscard]] QString password() const;
+    [[nodiscard]] QString sqlPassword() const;
 
 private:
     client::Connection m_known;
@@ -22,6 +23,7 @@ private:
     QLineEdit* m_tenant;
     QLineEdit* m_user;
     QLineEdit* m_password;
+    QLineEdit* m_sqlPassword = nullptr;
 };
 
 } // namespace redrive::ui

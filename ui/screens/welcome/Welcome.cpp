@@ -1,10 +1,13 @@
 #include "ui/screens/welcome/Welcome.h"
 
+#include "ui/models/Wording.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layouts.h"
 #include "ui/widgets/ProgressBar.h"
 #include "ui/widgets/Theme.h"
+
+#include <QScrollArea>
 
 #include <QPainter>
 
@@ -42,8 +45,10 @@ Welcome::Welcome() : m_problem(new Banner), m_doing(new Label({}, Label::Look::M
     connect(sample, &QPushButton::clicked, this, &Welcome::sampleChosen);
     connect(server, &QPushButton::clicked, this, &Welcome::serverChosen);
     connect(embedded, &QPushButton::clicked, this, &Welcome::embeddedChosen);
+    m_saved = column({}, 8);
+    m_savedArea = card(column({scrolled(m_saved)}));
     m_choices = framed(column(
-        {choiceCard("sample", tr("Try the sample bank"),
+        {m_savedArea, choiceCard("sample", tr("Try the sample bank"),
                     tr("A month of made-up traffic, and a business date that was moved too late. Nothing here is real."), sample),
          choiceCard("server", tr("Connect to a server"), tr("Apache Fineract, or a Redrive engine that your team runs."), server),
          choiceCard("engine", tr("Use the embedded engine"),
@@ -57,7 +62,29 @@ Welcome::Welcome() : m_problem(new Banner), m_doing(new Label({}, Label::Look::M
     QFrame* middle = framed(column({row({new Picture(applicationIcon(), 56), {name, 1}}, 16), m_problem, m_choices, m_waiting}, 22));
     middle->setFixedWidth(640);
     setLayout(column({Stretch(), row({Stretch(), middle, Stretch()}), Stretch()}, 0, {0, 0, 0, 60}));
+    listSaved({});
     showProgress({});
+}
+
+void Welcome::listSaved(const std::vector<client::Connection>& saved) {
+    constexpr int RowHeight = 46;
+    constexpr int MostRows = 4;
+    clearLayout(m_saved);
+    for (const client::Connection& connection : saved) {
+        auto* mark = new Pill(connection.label);
+        mark->setFill(QColor(connection.colour));
+        QPushButton* edit = button(tr("Edit…"), ButtonLook::Link, "edit:" + connection.name);
+        QPushButton* open = button(tr("Open"), ButtonLook::Plain, "open:" + connection.name);
+        open->setFixedWidth(150);
+        open->setAutoDefault(true);
+        connect(edit, &QPushButton::clicked, this, [this, connection] { emit editChosen(connection); });
+        connect(open, &QPushButton::clicked, this, [this, connection] { emit savedChosen(connection); });
+        auto* words = column({row({new Label(connection.name, Label::Look::Strong), mark, Stretch()}),
+                              new Label(dotted({connection.url.authority(), connection.tenant, connection.user}), Label::Look::Muted)}, 1);
+        m_saved->addLayout(row({new Picture(icon("server"), 26), {words, 1}, edit, open}, 16));
+    }
+    m_savedArea->setFixedHeight(std::min(int(saved.size()), MostRows) * RowHeight + 24);
+    m_savedArea->setHidden(saved.empty());
 }
 
 void Welcome::offerChoices(const QString& problem) {
