@@ -36,7 +36,8 @@ public:
     /// Nothing if the command is unknown, or its stored link is not what its route expects.
     [[nodiscard]] std::optional<Target> find(const QString& action, const QString& entity, const QString& storedUrl,
                                              qint64 resourceId) const;
-    [[nodiscard]] int size() const { return int(m_routes.size()); }
+    /// Changes when any route does.
+    [[nodiscard]] qint64 print() const { return m_print; }
 
 private:
     /// Patterns as literal text and names in turn.
@@ -48,6 +49,7 @@ private:
     void add(const std::vector<Route>& routes);
 
     QMultiHash<std::pair<QString, QString>, Compiled> m_routes;
+    qint64 m_print = 0;
 };
 
 } // namespace redrive::client

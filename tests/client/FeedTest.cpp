@@ -205,7 +205,7 @@ private slots:
         m_fineract->takeRequests();
         QCOMPARE(sync(), "");
         QVERIFY(m_fineract->takeRequests().size() <= (m_kind == FeedKind::Audits ? 4 : 1));
-        QVERIFY(m_cursor.size() < 200);
+        QVERIFY(m_cursor.size() < 250);
     }
 
     void endsUpAgreeingWithAChangingLog() {

@@ -1,6 +1,6 @@
 #include "core/desk/Detail.h"
 #include "core/desk/Status.h"
-#include "core/domain/Json.h"
+#include "core/domain/PrivateFiles.h"
 #include "tests/support/core/Suite.h"
 #include "tests/support/desk/TestDesk.h"
 #include "tests/support/fineract/StandInFineract.h"
@@ -128,6 +128,18 @@ private slots:
                 stored += file.readAll();
         }
         QVERIFY(stored.contains("/users/template") && !stored.contains("hunter22"));
+    }
+
+    void addingARouteFreesItsBlockedCases() {
+        const StandInFineract fineract(Version::V111);
+        fineract.tenant().add({.action = "BLOCK", .entity = "CARD", .url = "/cards/5"});
+        const TestDesk before = deskOn(fineract);
+        QCOMPARE(before.outlooks(), QStringList{"Unknown route"});
+        const QString routes = before.stateFolder() + "/routes.csv";
+        must(writePrivateFile(routes, "action,entity,method,path,stored_url\nBLOCK,CARD,PUT,/cards/{id},/cards/{id}"));
+        const TestDesk after(fineract.connection().url, {.stateFolder = before.stateFolder(),
+                                                         .connection = {.sqlUrl = fineract.tenant().url(), .routesFile = routes}});
+        QCOMPARE(after.outlooks(), QStringList{"Needs a new key"});
     }
 
     void anOutageLosesNothing() {

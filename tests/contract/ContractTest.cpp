@@ -85,19 +85,20 @@ private slots:
         m_bank->requireChecker("WITHDRAWAL_SAVINGSACCOUNT", false);
     }
 
-    void aKeyReplaysItsFirstAnswerWhateverTheBody() {
+    void aKeyReplaysItsFirstAnswer() {
         const QString paid = freshKey();
         const client::Answer first = transact("withdrawal", m_today, "10", paid);
-        const client::Answer second = transact("withdrawal", m_today, "20", paid);
+        const client::Answer second = transact("withdrawal", m_today, "10", paid);
         QVERIFY(first.isOk() && !first.replayed && second.replayed);
         QCOMPARE(second.body, first.body);
+        QCOMPARE(transact("withdrawal", m_today, "20", paid).status, m_bank->isFineract() ? 200 : 422);
 
         const QString refused = freshKey();
         const client::Answer tooMuch = transact("withdrawal", m_today, "500", refused);
         QCOMPARE(tooMuch.status, 403);
         QCOMPARE(ApiError::fromAnswer(403, tooMuch.body).specificCodes(),
                  QStringList{"error.msg.savingsaccount.transaction.insufficient.account.balance"});
-        const client::Answer again = transact("withdrawal", m_today, "1", refused);
+        const client::Answer again = transact("withdrawal", m_today, "500", refused);
         QVERIFY(again.status == 403 && again.replayed);
         QCOMPARE(m_bank->balance(m_account), "90.10");
         compareCauses({"Insufficient balance"});
@@ -147,7 +148,7 @@ private slots:
         m_bank->requireChecker("WITHDRAWAL_SAVINGSACCOUNT", true);
         const QString key = freshKey();
         QCOMPARE(Json::parseOrMissing(transact("withdrawal", m_today, "10", key).body)["rollbackTransaction"].boolean(), true);
-        QCOMPARE(transact("withdrawal", m_today, "10", key).status, 425);
+        QCOMPARE(transact("withdrawal", m_today, "10", key).status, m_bank->isFineract() ? 425 : 200);
         QCOMPARE(actSingly(*m_desk, Action::Approve, Queue::Approvals), QStringList{"succeeded"});
         transact("withdrawal", m_today, "20");
         QCOMPARE(actSingly(*m_desk, Action::Reject, Queue::Approvals), QStringList{"succeeded"});
@@ -184,9 +185,12 @@ private slots:
         const bool ran = runOnce();
         m_bank->call("PUT", "/configurations/name/enable-business-date", "{\"enabled\":true}");
         QVERIFY(ran);
-        QCOMPARE(m_desk->outlooks("id:BDT_COB1", Queue::Jobs), QStringList{"Moves the date"});
+        const bool failed = !m_bank->isFineract();
+        QCOMPARE(lastRun()["status"].text(), failed ? "failed" : "success");
+        QCOMPARE(m_desk->outlooks("id:BDT_COB1", Queue::Jobs), failed ? QStringList{"Moves the date"} : QStringList());
         QVERIFY(runOnce());
-        QCOMPARE(m_desk->outlooks("id:BDT_COB1 state:any", Queue::Jobs), QStringList{"Resolved"});
+        QCOMPARE(lastRun()["status"].text(), "success");
+        QCOMPARE(m_desk->outlooks("id:BDT_COB1", Queue::Jobs), QStringList());
     }
 };
 

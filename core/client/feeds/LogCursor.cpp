@@ -37,7 +37,7 @@ std::optional<LogCursor> LogCursor::parse(const QByteArray& bytes) {
     const auto number = [&](const char* name) { return json[name].integer().value_or(0); };
     LogCursor cursor{FeedKind(number("feed")),
                      int(number("windowDays")),
-                     number("start"),
+                     number("routes"), number("start"),
                      number("after"),
                      number("failuresAbove"),
                      number("anchorId"),
@@ -61,7 +61,7 @@ QByteArray LogCursor::bytes() const {
     return JsonObject()
         .add("feed", int(feed))
         .add("windowDays", windowDays)
-        .add("start", start)
+        .add("routes", routes).add("start", start)
         .add("after", after)
         .add("failuresAbove", failuresAbove)
         .add("anchorId", anchorId)

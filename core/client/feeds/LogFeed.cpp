@@ -43,8 +43,8 @@ Result<FeedPage> LogFeed::read(const QByteArray& cursor, Instant now) {
         return fail(glance.error());
     if (known->isOfAnotherLog(*glance))
         return begin(std::nullopt, true, now);
-    // Another feed of the same log starts where the old one did, so that no open case ages out.
-    if (known->feed != m_options.kind)
+    // With another feed or other routes the log is read again from the old start, so that no open case ages out.
+    if (known->feed != m_options.kind || known->routes != m_routes.print())
         return begin(known->start, true, now);
     return advance(std::move(*known), *glance, now);
 }
@@ -57,7 +57,7 @@ Result<FeedPage> LogFeed::begin(std::optional<qint64> start, bool restarted, Ins
         *before > 0 ? m_log->failuresUpTo(*before) : std::optional<qint64>(0);
     if (!failures)
         return fail(failures.error());
-    const LogCursor cursor{m_options.kind, m_options.windowDays, *before, *before, *before};
+    const LogCursor cursor{m_options.kind, m_options.windowDays, m_routes.print(), *before, *before, *before};
     Result<FeedPage> page =
         m_log->glance(cursor.question()).and_then([&](const Glance& glance) { return advance(cursor, glance, now); });
     if (page) {
