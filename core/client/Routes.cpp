@@ -50,9 +50,11 @@ std::optional<Ids> matchUrl(const QStringList& pattern, QStringView url) {
 }
 
 std::optional<QString> fillTarget(const QStringList& pattern, const Ids& ids, qint64 resourceId) {
+    constexpr qsizetype UsualLength = 64;
     QString path = pattern.first();
+    if (pattern.size() > 1)
+        path.reserve(UsualLength);
     for (qsizetype piece = 1; piece + 1 < pattern.size(); piece += 2) {
-        path.reserve(96);
         const auto* id =
             std::find_if(ids.begin(), ids.end(), [&](const auto& it) { return it.first == pattern[piece]; });
         if (id == ids.end() && resourceId <= 0)

@@ -18,7 +18,7 @@ public:
     ~SqlLog() override;
     Q_DISABLE_COPY_MOVE(SqlLog)
 
-    [[nodiscard]] Limits limits() const override { return {.page = 10'000, .tail = 2000, .lookUpsAPage = 10'000}; }
+    [[nodiscard]] Limits limits() const override { return {.page = 4000, .tail = 2000, .lookUpsAPage = 10'000}; }
     /// Whether the grant covers currencies and customers' names. Known once something has been read.
     [[nodiscard]] bool readsAccounts() const { return m_readsAccounts; }
 

@@ -9,13 +9,14 @@ namespace {
 // Times travel as text, the one form that both databases and Fineract's reports agree on.
 constexpr auto RowsStatement = R"(SELECT c.id, c.status, c.result_status_code, c.resource_id,
   CONCAT(c.made_on_date_utc, '') AS made_at, c.action_name, c.entity_name, c.idempotency_key, c.api_get_url,
-  c.command_as_json, (SELECT username FROM m_appuser WHERE id = c.maker_id) AS maker,
+  c.command_as_json, m.username AS maker,
   CASE WHEN c.checker_id IS NOT NULL THEN (SELECT username FROM m_appuser WHERE id = c.checker_id) END AS checker,
   CASE WHEN c.checked_on_date_utc IS NOT NULL THEN CONCAT(c.checked_on_date_utc, '') END AS checked_at,
   CASE WHEN c.status <> 1 THEN c.result END AS answer,
   CASE WHEN c.status <> 1 THEN %1 END AS currency,
   CASE WHEN c.status <> 1 THEN %2 END AS customer
-FROM m_portfolio_command_source c WHERE c.id > $0 AND c.id <= $1 ORDER BY c.id LIMIT $2)";
+FROM m_portfolio_command_source c LEFT JOIN m_appuser m ON m.id = c.maker_id
+WHERE c.id > $0 AND c.id <= $1 ORDER BY c.id LIMIT $2)";
 
 constexpr auto CurrencyLookUp = R"(COALESCE((SELECT currency_code FROM m_savings_account WHERE id = %1),
     (SELECT currency_code FROM m_loan WHERE id = %2)))";
@@ -63,18 +64,23 @@ std::optional<Instant> instantFromSql(QStringView text) {
     return instant;
 }
 
-void readStoredCommand(TableLog::Cells& cells, StoredCommand& row) {
+/// A page repeats a few commands and makers thousands of times, and holds each once.
+QString heldOnce(const QString& text, QSet<QString>& held) {
+    return *held.insert(text);
+}
+
+void readStoredCommand(TableLog::Cells& cells, StoredCommand& row, QSet<QString>& words) {
     row.id = cells.integer();
     row.status = CommandStatus(cells.integer());
     row.statusCode = int(cells.integer());
     row.resourceId = cells.integer();
     row.madeAt = instantFromSql(cells.text()).value_or(Instant());
-    row.action = cells.text();
-    row.entity = cells.text();
+    row.action = heldOnce(cells.text(), words);
+    row.entity = heldOnce(cells.text(), words);
     row.key = cells.text();
     row.path = cells.text();
     row.payload = cells.bytes();
-    row.maker = cells.text();
+    row.maker = heldOnce(cells.text(), words);
     row.checker = cells.text();
     row.checkedAt = instantFromSql(cells.text());
     if (row.status == CommandStatus::Processed)
@@ -133,9 +139,10 @@ Result<Glance> TableLog::glance(const Glance::Question& question) {
 
 Result<StoredCommands> TableLog::rows(qint64 after, qint64 upTo, int limit) {
     StoredCommands rows;
+    QSet<QString> words;
     rows.reserve(size_t(std::min<qint64>(limit, upTo - after)));
     const Result<> read = run(Statement::Rows, {after, upTo, limit},
-                              [&](Cells& cells) { readStoredCommand(cells, rows.emplace_back()); });
+                              [&](Cells& cells) { readStoredCommand(cells, rows.emplace_back(), words); });
     if (!read)
         return fail(read.error());
     // A report's outer query promises no order.

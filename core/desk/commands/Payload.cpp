@@ -3,6 +3,8 @@
 #include "core/desk/Edit.h"
 #include "core/domain/Text.h"
 
+#include <QStringBuilder>
+
 #include <ranges>
 
 namespace redrive::desk {
@@ -91,11 +93,11 @@ Print Payload::keyPrint(const QString& key) const {
     if (key.isEmpty())
         return Print::None;
     return printOf(
-        QString(m_row.action + '\n' + m_row.entity + '\n' + (m_row.keyIgnoresCase ? key.toLower() : key)).toUtf8());
+        QString(m_row.action % u'\n' % m_row.entity % u'\n' % (m_row.keyIgnoresCase ? key.toLower() : key)).toUtf8());
 }
 
 QByteArray Payload::aim() const {
-    QByteArray aim = QString(m_row.action + '\n' + m_row.entity + '\n' + m_row.path).toUtf8();
+    QByteArray aim = QString(m_row.action % u'\n' % m_row.entity % u'\n' % m_row.path).toUtf8();
     for (const char* field :
          {"fromAccountType", "fromAccountId", "toAccountType", "toAccountId", "clientId", "groupId", "chargeId"})
         aim.append('\n').append(m_json[field].utf8());

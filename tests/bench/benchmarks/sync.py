@@ -31,7 +31,7 @@ SELECT n, CASE WHEN n % 3 = 0 THEN 'DEPOSIT' ELSE 'WITHDRAWAL' END, 'SAVINGSACCO
     CASE WHEN failed THEN :'refusal' ELSE '{"officeId":1,"clientId":1,"savingsId":' || account || ',"resourceId":' || n || '}' END,
     CASE WHEN failed THEN 403 ELSE 200 END, account, 2, now() - interval '29 days' * (1 - n::float / :rows)
 FROM generate_series(1, :rows) n, LATERAL (SELECT n % :every = 0 AS failed, n % 49999 + 1 AS account) facts;
-VACUUM ANALYZE;
+VACUUM ANALYZE m_portfolio_command_source, m_savings_account, m_appuser;
 """
 
 # No more than the feed fetches: it leaves out the answers of successes.

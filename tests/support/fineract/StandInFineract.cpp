@@ -83,7 +83,7 @@ engine::Answer StandInFineract::listAudits(const QUrlQuery& query) {
     const int status = old && query.hasQueryItem("processingResult") ? query.queryItemValue("processingResult").toInt() : -1;
     sql::Rows rows = (*m_served)->select(
         "SELECT id, action_name, entity_name, api_get_url, CAST(EXTRACT(EPOCH FROM made_on_date_utc) * 1000 AS BIGINT), "
-        "status, command_as_json FROM m_portfolio_command_source WHERE ? IN (status, -1) ORDER BY id DESC LIMIT ? OFFSET ?",
+        "status, command_as_json FROM m_portfolio_command_source WHERE CAST(? AS INT) IN (status, -1) ORDER BY id DESC LIMIT ? OFFSET ?",
         status, query.queryItemValue("limit").toInt(), query.queryItemValue("offset").toInt());
     static const QStringList statuses{"Invalid", "Processed", "Awaiting Approval", "Rejected", "Under Processing", "Error"};
     JsonArray items;

@@ -9,6 +9,7 @@
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layouts.h"
 
+#include <QScreen>
 #include <QScrollArea>
 
 namespace redrive::ui {
@@ -48,6 +49,14 @@ ConnectionDialog::ConnectionDialog(client::SavedConnections saved, client::Keych
                     "it will see each command with its payload, key and error.").arg(client::ReportName),
                  tr("Install"), [this] { installReport(); });
     });
+}
+
+void ConnectionDialog::resizeEvent(QResizeEvent* event) {
+    Dialog::resizeEvent(event);
+    // The findings make it taller, which must not push its buttons off the screen.
+    const QRect room = screen()->availableGeometry();
+    if (const int over = geometry().bottom() - room.bottom(); isVisible() && over > 0)
+        move(x(), std::max(room.top(), y() - over));
 }
 
 void ConnectionDialog::setWorking(bool working) {

@@ -22,6 +22,9 @@ signals:
     /// It is saved, and its sign-in works. `remark` says if its passwords could not be kept.
     void chosen(const redrive::client::Connection& connection, const redrive::client::Secrets& secrets, const QString& remark);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     enum class Then { Show, Connect };
     void test(Then then);

@@ -85,7 +85,7 @@ QLayout* ConnectionForm::fineractSide() {
                 captioned(tr("Its password"), input("sqlPassword")),
                 captioned(tr("Time zone"), input("timeZone", tr("The tenant's, such as Africa/Lagos"))),
                 captioned(tr("Days back"), input("window")), captioned(tr("Key header"), input("keyHeader")),
-                captioned(tr("Routes file"), fileInput("routesFile", tr("For a deployment's own commands"))),
+                captioned(tr("Routes file"), fileInput("routesFile", tr("More commands, as CSV"))),
                 captioned(tr("Private CA"), fileInput("caFile", tr("Its certificate, as a PEM file"))),
                 captioned({}, m_plainHttp), Stretch()});
     m_inputs["sql"]->setToolTip(tr("A read-only connection to the tenant's database shows why commands failed."));

@@ -43,7 +43,7 @@ void askToTrust(const client::Connection& connection, const client::Secrets& sec
     auto* dialog = new Dialog(Text::tr("Trust this certificate?"), Text::tr("Trust it"), parent, 520);
     dialog->setObjectName("trust");
     const QString why = connection.pinnedKey.isEmpty()
-                            ? Text::tr("No known authority vouches for %1, as is so for a stock Fineract.")
+                            ? Text::tr("No known authority vouches for %1. That is usual for a stock Fineract.")
                             : Text::tr("%1 now shows another certificate than the one that you trusted. It was renewed, "
                                        "or someone is posing as the server.");
     dialog->body()->addWidget(paragraph(why.arg(connection.url.authority()) + ' ' +
