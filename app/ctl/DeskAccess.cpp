@@ -36,7 +36,8 @@ Result<std::unique_ptr<desk::Desk>> openSynced(const Login& login, const Argumen
     if (!synced && (freshness == Freshness::Synced || synced.error().code != ErrorCode::Unavailable))
         return fail(synced.error());
     if (desk) {
-        const client::Account account = (*desk)->read([](desk::Index& index) { return index.server().account; }).value_or(client::Account());
+        const client::Account account =
+            (*desk)->read([](desk::Index& index) { return index.server().account; }).value_or(client::Account());
         if (account.feed == client::FeedKind::Audits && !account.headOffice)
             printNote(Text::tr("Fineract hides failed and waiting commands from users outside the head office."));
         else if (account.feed == client::FeedKind::Audits)

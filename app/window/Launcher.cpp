@@ -19,7 +19,8 @@ Launcher::Launcher(QString stateFolder) : m_stateFolder(std::move(stateFolder)) 
     connect(welcome, &ui::Welcome::sampleChosen, this, [this] { open(sampleSource()); });
     connect(welcome, &ui::Welcome::embeddedChosen, this, [this] { open(embeddedSource()); });
     connect(welcome, &ui::Welcome::serverChosen, this, [this] { editConnection({}); });
-    connect(welcome, &ui::Welcome::savedChosen, this, [this](const client::Connection& saved) { openKnown({.connection = saved}); });
+    connect(welcome, &ui::Welcome::savedChosen, this,
+            [this](const client::Connection& saved) { openKnown({.connection = saved}); });
     connect(welcome, &ui::Welcome::editChosen, this, &Launcher::editConnection);
     connect(&m_window, &ui::MainWindow::alerted, this, showDesktopNotice);
     connect(&m_window, &ui::MainWindow::reopenWanted, this, [this](ErrorCode why) {
@@ -52,7 +53,8 @@ void Launcher::listSources() {
         menu.addAction(text, this, [this, deed] { m_window.whenFreeToLeave(deed); });
     };
     for (const client::Connection& connection : saved)
-        offer(ui::plainCaption(ui::dotted({connection.name, connection.label})), [=, this] { openKnown({.connection = connection}); });
+        offer(ui::plainCaption(ui::dotted({connection.name, connection.label})),
+              [=, this] { openKnown({.connection = connection}); });
     menu.addSeparator();
     offer(Text::tr("Sample bank"), [this] { open(sampleSource()); });
     offer(Text::tr("Embedded engine"), [this] { open(embeddedSource()); });
@@ -93,7 +95,8 @@ void Launcher::updateSaved(const Source& source) {
     Result<> updated;
     if (std::exchange(saved->pinnedKey, connection.pinnedKey) != connection.pinnedKey)
         updated = m_saved.save(*saved, saved->name).map([this] { listSources(); });
-    if (const std::optional<client::Secrets> kept = m_keychain.find(connection); updated && kept && kept != source.secrets)
+    if (const std::optional<client::Secrets> kept = m_keychain.find(connection);
+        updated && kept && kept != source.secrets)
         updated = m_keychain.store(connection, source.secrets);
     if (!updated)
         m_remark = updated.error().message;
@@ -105,7 +108,9 @@ void Launcher::signIn(const Source& known, const QString& problem) {
         if (dialog->password().isEmpty())
             return dialog->setError(Text::tr("Type the password."));
         const QString sqlPassword = dialog->sqlPassword().isEmpty() ? known.secrets.sqlPassword : dialog->sqlPassword();
-        open({.connection = dialog->connection(), .secrets = {.password = dialog->password(), .sqlPassword = sqlPassword}}, dialog);
+        open({.connection = dialog->connection(),
+              .secrets = {.password = dialog->password(), .sqlPassword = sqlPassword}},
+             dialog);
     });
     dialog->setError(problem);
     dialog->open();

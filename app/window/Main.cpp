@@ -18,7 +18,8 @@ constexpr int WrongUse = 2;
 /// What the command line names, or else what was used last.
 Result<std::optional<window::Source>> chosenSource(const QCommandLineParser& line) {
     if (!line.positionalArguments().isEmpty())
-        return fail(ErrorCode::InvalidInput, Text::tr("Unexpected argument '%1'.").arg(line.positionalArguments().first()));
+        return fail(ErrorCode::InvalidInput,
+                    Text::tr("Unexpected argument '%1'.").arg(line.positionalArguments().first()));
     if (int(line.isSet("connection")) + int(line.isSet("url")) + int(line.isSet("data")) > 1)
         return fail(ErrorCode::InvalidInput, Text::tr("Give only one of --connection, --url and --data."));
     for (const char* option : {"user", "tenant", "sql"}) {
@@ -42,7 +43,8 @@ Result<std::optional<window::Source>> chosenSource(const QCommandLineParser& lin
     if (line.isSet("user"))
         source.secrets = client::withSecretsOfEnvironment({});
     client::separateSqlPassword(source.connection, source.secrets);
-    if (const std::optional<window::Source> last = window::lastSource(); last && last->connection.url == source.connection.url)
+    if (const std::optional<window::Source> last = window::lastSource();
+        last && last->connection.url == source.connection.url)
         source.connection.pinnedKey = last->connection.pinnedKey;
     return source;
 }
@@ -76,12 +78,17 @@ int main(int argc, char** argv) {
         Text::tr("Clears a bank's failure queues. With no server named, it opens the last one used."));
     line.addHelpOption();
     line.addVersionOption();
-    line.addOptions({{"connection", Text::tr("A saved connection."), "NAME"}, {"url", Text::tr("The server's address. The password is in REDRIVE_PASSWORD, or is asked for."), "URL"},
-                     {"user", Text::tr("Who signs in."), "NAME"},
-                     {"tenant", Text::tr("The tenant."), "NAME", "default"},
-                     {"sql", Text::tr("Fineract's tenant database, read-only."), "URL"},
-                     {"data", Text::tr("The store of an embedded engine."), "DIR"},
-                     {"state", Text::tr("The folder of the index and the journal."), "DIR", dataHome() + "/state"}});
+    line.addOptions(
+        {{"connection", Text::tr("A saved connection."), "NAME"},
+         {"url", Text::tr("The server's address. The password is in REDRIVE_PASSWORD, or is asked for."), "URL"},
+         {"user", Text::tr("Who signs in."), "NAME"},
+         {"tenant", Text::tr("The tenant."), "NAME", "default"},
+         {"sql", Text::tr("Fineract's tenant database, read-only."), "URL"},
+         {"data", Text::tr("The store of an embedded engine."), "DIR"},
+         {"state", Text::tr("The folder of the index and the journal."), "DIR", dataHome() + "/state"}});
+    QCommandLineOption pdf("render-pdf", {}, "FILE");
+    pdf.setFlags(QCommandLineOption::HiddenFromHelp);
+    line.addOption(pdf);
     if (!line.parse(QCoreApplication::arguments()))
         return refuse(line.errorText());
     line.process(application);

@@ -37,7 +37,8 @@ Result<OpenedSource> openSource(const Source& source, const QString& stateFolder
 
     auto desk = desk::Desk::open(options);
     // A server that is down leaves what was read from it before.
-    if (!desk && desk.error().code == ErrorCode::Unavailable && !source.isEmbedded() && !std::exchange(options.offlineFirst, true))
+    if (!desk && desk.error().code == ErrorCode::Unavailable && !source.isEmbedded() &&
+        !std::exchange(options.offlineFirst, true))
         desk = desk::Desk::open(options);
     if (!desk)
         return fail(desk.error());
@@ -50,7 +51,9 @@ Result<OpenedSource> openSource(const Source& source, const QString& stateFolder
 
 void rememberSource(const Source& source) {
     const client::Connection& connection = source.connection;
-    QSettings().setValue("source/last", QVariantMap{{"data", source.dataFolder}, {"name", connection.name}, {"trustedKey", connection.pinnedKey},
+    QSettings().setValue("source/last", QVariantMap{{"data", source.dataFolder},
+                                                    {"name", connection.name},
+                                                    {"trustedKey", connection.pinnedKey},
                                                     {"url", connection.url.toString(QUrl::RemovePassword)},
                                                     {"tenant", connection.tenant},
                                                     {"user", connection.user},
@@ -67,7 +70,8 @@ std::optional<Source> lastSource() {
                         .connection = {.url = last["url"].toString(),
                                        .tenant = last["tenant"].toString(),
                                        .user = last["user"].toString(),
-                                       .pinnedKey = last["trustedKey"].toString(), .sqlUrl = last["sql"].toString()}};
+                                       .pinnedKey = last["trustedKey"].toString(),
+                                       .sqlUrl = last["sql"].toString()}};
     // A store that was deleted is not made anew unasked.
     const bool usable = source.isEmbedded() ? engine::hasStore(source.dataFolder) : !source.connection.url.isEmpty();
     return usable ? std::optional(source) : std::nullopt;

@@ -2,26 +2,18 @@
 
 #include "core/client/Api.h"
 
-#include <QRegularExpression>
-
 namespace redrive::client {
 
 namespace {
 
 constexpr qsizetype LongestTrace = 16'000;
 
-/// Fineract's message is a whole stack trace behind Spring Batch's exit status.
-QString wordsIn(const QString& message) {
-    static const QRegularExpression wrapping(R"(^exitCode=\w+;exitDescription=(MultiException.*\n\d+\.)?([\w.$]+: )?)");
-    return message.section("\n\tat ", 0, 0).remove(wrapping).trimmed();
-}
-
 JobRun jobRunFrom(const Json& run) {
     return {run["version"].integer().value_or(0),
             instantFromAnswer(run["jobRunEndTime"].hasValue() ? run["jobRunEndTime"] : run["jobRunStartTime"])
                 .value_or(Instant()),
             run["status"].text() == "failed",
-            wordsIn(run["jobRunErrorMessage"].text()),
+            run["jobRunErrorMessage"].text(),
             run["jobRunErrorLog"].text().left(LongestTrace),
             instantFromAnswer(run["jobRunStartTime"]).value_or(Instant()),
             run["triggerType"].text() == "cron"};
@@ -62,12 +54,13 @@ Result<LoanLocks> readLoanLocks(Api& api, int limit) {
         const std::vector<Json> content = page["content"].children();
         LoanLocks locks{.complete = std::ssize(content) < limit};
         for (const Json& lock : content) {
-            // A lock without an error is a close of business under way.
+            const qint64 loanId = lock["loanId"].integer().value_or(0);
+            locks.locked.insert(loanId);
             if (lock["error"].text().isEmpty())
                 continue;
             const Instant at = instantFromAnswer(lock["lockPlacedOn"]).value_or(Instant());
-            locks.failed[lock["loanId"].integer().value_or(0)] = {epochMs(at), at, true, lock["error"].text(),
-                                                                  lock["stacktrace"].text().left(LongestTrace)};
+            locks.failed[loanId] = {epochMs(at), at, true, lock["error"].text(),
+                                    lock["stacktrace"].text().left(LongestTrace)};
         }
         return locks;
     });

@@ -3,6 +3,7 @@
 #include "core/domain/Time.h"
 
 #include <map>
+#include <set>
 #include <vector>
 
 namespace redrive::client {
@@ -31,6 +32,8 @@ struct Job {
 struct LoanLocks {
     /// The loans whose close of business failed, by id.
     std::map<qint64, JobRun> failed;
+    /// With those whose close is under way, which may be another try.
+    std::set<qint64> locked;
     bool complete = true; ///< False if the server has more locks than were asked for.
 };
 

@@ -88,7 +88,8 @@ Result<Routes> Routes::load(const QString& extraFile) {
 
 void Routes::add(const std::vector<Route>& routes) {
     for (const Route& route : routes) {
-        const QStringList fields{QString::number(m_print), route.action, route.entity, route.method, route.target, route.storedUrl};
+        const QStringList fields{QString::number(m_print), route.action, route.entity, route.method, route.target,
+                                 route.storedUrl};
         m_print = stableHash(fields.join('\n').toUtf8());
         m_routes.insert({route.action, route.entity},
                         {route.method, splitPattern(route.target), splitPattern(route.storedUrl)});

@@ -16,8 +16,15 @@ class ConnectionsTest : public QObject {
     Q_OBJECT
 
     static Connection production() {
-        return {.name = "prod", .url = baseUrlFrom("bank.invalid:8443"), .user = "ada", .label = "LIVE", .colour = "#b42318",
-                .timeZone = "Africa/Lagos", .keyHeader = "X-Key", .sqlUrl = QUrl("mariadb://ro@db.invalid/t"), .windowDays = 9};
+        return {.name = "prod",
+                .url = baseUrlFrom("bank.invalid:8443"),
+                .user = "ada",
+                .label = "LIVE",
+                .colour = "#b42318",
+                .timeZone = "Africa/Lagos",
+                .keyHeader = "X-Key",
+                .sqlUrl = QUrl("mariadb://ro@db.invalid/t"),
+                .windowDays = 9};
     }
 
     static Answer reach(const Connection& connection) { return must(Api::make(connection, {}))->send({.path = "/"}); }
@@ -83,12 +90,14 @@ private slots:
         ctl.environment.insert("XDG_CONFIG_HOME", config.path());
         ctl.environment.insert("DBUS_SESSION_BUS_ADDRESS", "disabled:"); // The developer's keychain stays untouched.
         ctl.environment.insert("REDRIVE_PASSWORD", "secret");
-        const QStringList add{"connection", "add", "test", "--url", fineract.connection().url.toString(), "--user", "operator"};
+        const QStringList add{"connection", "add",     "test", "--url", fineract.connection().url.toString(),
+                              "--user",     "operator"};
         QCOMPARE(ctl.json(add)["feed"].text(), "audits");
         QCOMPARE(ctl.run(add).status, 2);
         QCOMPARE(ctl.json({"connection", "install-report", "test"})["installed"].boolean(), true);
         QCOMPARE(ctl.json({"connection", "test", "test"})["feed"].text(), "report");
-        QVERIFY_CONTAINS(ctl.json({"list", "commands", "--connection", "test"}).children().at(0)["cause"].text(), "insufficient");
+        QVERIFY_CONTAINS(ctl.json({"list", "commands", "--connection", "test"}).children().at(0)["cause"].text(),
+                         "insufficient");
         QVERIFY_CONTAINS(ctl.run({"status", "--connection", "test", "--tenant", "x"}).errors, "does not go with");
         ctl.json({"connection", "remove", "test"});
         QVERIFY(ctl.json({"connection", "list"}).children().empty());

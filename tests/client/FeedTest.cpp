@@ -113,14 +113,17 @@ private slots:
     }
 
     void findsATransfersCurrencyThroughItsPayload() {
-        tenant().add({.action = "CREATE", .entity = "ACCOUNTTRANSFER", .url = "/accounttransfers",
+        tenant().add({.action = "CREATE",
+                      .entity = "ACCOUNTTRANSFER",
+                      .url = "/accounttransfers",
                       .payload = "{\"fromAccountType\":\"1\",\"fromAccountId\":\"1\"}"});
         QCOMPARE(sync(), "1:5");
         QCOMPARE(m_rows.front().currency, "USD");
     }
 
     void marksWhatCannotBeSentAgain() {
-        tenant().add({.action = "CREATE", .entity = "USER", .url = "/users/template", .payload = "{\"password\":\"***\"}"});
+        tenant().add(
+            {.action = "CREATE", .entity = "USER", .url = "/users/template", .payload = "{\"password\":\"***\"}"});
         QCOMPARE(sync(), "1:5");
         QVERIFY(m_rows.front().masked);
         QCOMPARE(m_rows.front().method + m_rows.front().path, "/users/template");
@@ -141,7 +144,8 @@ private slots:
     }
 
     void followsPendingRowsToTheirEnd() {
-        for (const CommandStatus status : {AwaitingApproval, AwaitingApproval, AwaitingApproval, UnderProcessing, UnderProcessing})
+        for (const CommandStatus status :
+             {AwaitingApproval, AwaitingApproval, AwaitingApproval, UnderProcessing, UnderProcessing})
             tenant().add({.status = status});
         addSuccesses(30);
         QVERIFY(sync().startsWith("1:2 2:2 3:2 4:4 5:4 6:1"));
@@ -219,7 +223,9 @@ private slots:
                 if (!truth.contains(id))
                     tenant().add({.id = id, .status = truth[id] = statuses.at(random() % statuses.size()), .age = 1s});
                 else if (truth[id] != Processed)
-                    tenant().setStatus(id, truth[id] = truth[id] == CommandStatus::Error || random() % 2 ? Processed : CommandStatus::Error);
+                    tenant().setStatus(id, truth[id] = truth[id] == CommandStatus::Error || random() % 2
+                                                           ? Processed
+                                                           : CommandStatus::Error);
             }
             openNewFeed();
             sync();

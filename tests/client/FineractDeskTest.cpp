@@ -25,7 +25,9 @@ class FineractDeskTest : public QObject {
 
     static QStringList keysIn(const StandInFineract& fineract) {
         QStringList keys;
-        for (sql::Rows rows = fineract.tenant()->select("SELECT idempotency_key FROM m_portfolio_command_source ORDER BY id"); rows.next();)
+        for (sql::Rows rows =
+                 fineract.tenant()->select("SELECT idempotency_key FROM m_portfolio_command_source ORDER BY id");
+             rows.next();)
             keys << rows.text();
         return keys;
     }
@@ -68,12 +70,14 @@ private slots:
         fineract.tenant().add({.age = {}});
         fineract.tenant().add({.status = CommandStatus::UnderProcessing});
         const TestDesk desk = deskOn(fineract);
-        QCOMPARE(desk.outlooks(), QStringList({"Needs a new key", "Needs a new key", "Just failed", "Under processing"}));
+        QCOMPARE(desk.outlooks(),
+                 QStringList({"Needs a new key", "Needs a new key", "Just failed", "Under processing"}));
         QCOMPARE(summaryOf(desk.retryAll()), "finished: 4 not-sent");
         QCOMPARE(summaryOf(desk.retryAll({.newKey = true})), "finished: 2 succeeded, 2 not-sent");
         QCOMPARE(keysIn(fineract).mid(4), QStringList({"rd-1", "rd-2"}));
         QCOMPARE(fineract.tenant()->integer("SELECT COUNT(*) FROM m_portfolio_command_source WHERE command_as_json = ?",
-                                            QString::fromUtf8(withdrawalOf(1))), 2);
+                                            QString::fromUtf8(withdrawalOf(1))),
+                 2);
     }
 
     void workRedoneUnderAnotherKeyIsNotPaidAgain() {
@@ -111,7 +115,9 @@ private slots:
         fineract.tenant().add({.status = CommandStatus::UnderProcessing, .key = "rd-2", .payload = "{}", .age = {}});
         const TestDesk desk = deskOn(fineract, false);
         QCOMPARE(summaryOf(desk.retryAll({.newKey = true})), "finished: 2 not-sent");
-        const auto retry = [&](const QString& id) { return summaryOf(desk.run(desk.plan(desk.find("id:" + id), Action::Retry, {.newKey = true}))); };
+        const auto retry = [&](const QString& id) {
+            return summaryOf(desk.run(desk.plan(desk.find("id:" + id), Action::Retry, {.newKey = true})));
+        };
         QCOMPARE(retry("1"), "finished: 1 succeeded");
         QCOMPARE(retry("2"), "finished: 1 unknown"); // 425, whose body is not an error.
         QCOMPARE(keysIn(fineract).mid(2), QStringList({"rd-2", "rd-1"}));
@@ -119,7 +125,8 @@ private slots:
 
     void passwordsOfAnOldServerNeverReachTheDisk() {
         const StandInFineract fineract(Version::V111);
-        fineract.tenant().add({.action = "CREATE", .entity = "USER", .url = "/users/template", .payload = "{\"password\":\"hunter22\"}"});
+        fineract.tenant().add(
+            {.action = "CREATE", .entity = "USER", .url = "/users/template", .payload = "{\"password\":\"hunter22\"}"});
         const TestDesk desk = deskOn(fineract);
         QCOMPARE(desk.outlooks(), QStringList{"Masked payload"});
         QByteArray stored;
@@ -137,8 +144,9 @@ private slots:
         QCOMPARE(before.outlooks(), QStringList{"Unknown route"});
         const QString routes = before.stateFolder() + "/routes.csv";
         must(writePrivateFile(routes, "action,entity,method,path,stored_url\nBLOCK,CARD,PUT,/cards/{id},/cards/{id}"));
-        const TestDesk after(fineract.connection().url, {.stateFolder = before.stateFolder(),
-                                                         .connection = {.sqlUrl = fineract.tenant().url(), .routesFile = routes}});
+        const TestDesk after(fineract.connection().url,
+                             {.stateFolder = before.stateFolder(),
+                              .connection = {.sqlUrl = fineract.tenant().url(), .routesFile = routes}});
         QCOMPARE(after.outlooks(), QStringList{"Needs a new key"});
     }
 

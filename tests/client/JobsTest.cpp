@@ -15,11 +15,13 @@ class JobsTest : public QObject {
     std::unique_ptr<TestDesk> m_desk;
 
     void showRun(int version, const QByteArray& status, const QByteArray& name = "STI_EXEC", bool running = false) {
-        const QByteArray run = shape("failed run").replace("\"version\": 1", "\"version\": " + QByteArray::number(version))
+        const QByteArray run = shape("failed run")
+                                   .replace("\"version\": 1", "\"version\": " + QByteArray::number(version))
                                    .replace("\"failed\"", '"' + status + '"');
         m_fineract->answer("/jobs/10/runhistory", "{\"pageItems\":[" + run + "]}");
         m_fineract->answer("/jobs", "[{\"jobId\":10,\"displayName\":\"Pay\",\"shortName\":\"" + name +
-                                        "\",\"currentlyRunning\":" + (running ? "true" : "false") + ",\"lastRunHistory\":" + run + "}]");
+                                        "\",\"currentlyRunning\":" + (running ? "true" : "false") +
+                                        ",\"lastRunHistory\":" + run + "}]");
     }
 
     QStringList outlooks() { return m_desk->outlooks({}, Queue::Jobs); }
@@ -42,7 +44,8 @@ private slots:
         const Case job = m_desk->rows("balance", Queue::Jobs).at(0).item;
         QCOMPARE(job.id + ": " + job.causeTitle, "STI_EXEC: Insufficient account balance");
         const Detail detail = must(caseDetail(**m_desk, job.ref));
-        QCOMPARE(detail.timeline.at(0).details, "InsufficientAccountBalance Exception for standing Instruction id1 from 2 to 1");
+        QCOMPARE(detail.timeline.at(0).details,
+                 "InsufficientAccountBalance Exception for standing Instruction id1 from 2 to 1");
         QVERIFY_CONTAINS(detail.preview, "Tasklet.java:142");
         m_fineract->takeRequests();
         QCOMPARE(outlooks(), QStringList{"Ready"});
@@ -85,7 +88,9 @@ private slots:
 
     void aLockedLoanIsResolvedOnlyWhenItsLockGoes() {
         const auto locked = std::make_shared<std::atomic<bool>>(true);
-        m_fineract->route("/loans/locked", [=](const auto&) { return engine::Answer{200, shape(*locked ? "locked loans" : "/loans/locked")}; });
+        m_fineract->route("/loans/locked", [=](const auto&) {
+            return engine::Answer{200, shape(*locked ? "locked loans" : "/loans/locked")};
+        });
         const std::vector<CaseRow> rows = m_desk->rows({}, Queue::Jobs);
         QCOMPARE(rows.size(), 1U);
         QCOMPARE(rows[0].item.id + ": " + rows[0].item.causeTitle, "loan-1: Ledger … is closed");

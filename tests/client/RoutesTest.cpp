@@ -25,10 +25,14 @@ private slots:
         QTest::addColumn<QString>("url");
         QTest::addColumn<QString>("request");
         QTest::newRow("a link is not the target") << "CREATE CLIENT" << "/clients/template" << "POST /clients";
-        QTest::newRow("a chargeback's link would adjust") << "CHARGEBACK LOAN" << "/loans/4/transactions/9" << "POST /loans/4/transactions/9?command=chargeback";
-        QTest::newRow("an id that the link lacks") << "DELETE STANDINGINSTRUCTION" << "/standinginstructions" << "PUT /standinginstructions/77?command=delete";
-        QTest::newRow("a charge without an id") << "PAY LOANCHARGE" << "/loans/4/charges/null" << "POST /loans/4/charges?command=pay";
-        QTest::newRow("a text id stays text") << "REVERSE JOURNALENTRY" << "/journalentries/a%2F#b;c" << "POST /journalentries/a%252F%23b%3Bc?command=reverse";
+        QTest::newRow("a chargeback's link would adjust")
+            << "CHARGEBACK LOAN" << "/loans/4/transactions/9" << "POST /loans/4/transactions/9?command=chargeback";
+        QTest::newRow("an id that the link lacks")
+            << "DELETE STANDINGINSTRUCTION" << "/standinginstructions" << "PUT /standinginstructions/77?command=delete";
+        QTest::newRow("a charge without an id")
+            << "PAY LOANCHARGE" << "/loans/4/charges/null" << "POST /loans/4/charges?command=pay";
+        QTest::newRow("a text id stays text") << "REVERSE JOURNALENTRY" << "/journalentries/a%2F#b;c"
+                                              << "POST /journalentries/a%252F%23b%3Bc?command=reverse";
         QTest::newRow("dots are no id") << "REVERSE JOURNALENTRY" << "/journalentries/.." << "";
         QTest::newRow("an id adds no query") << "REVERSE JOURNALENTRY" << "/journalentries/1?command=x" << "";
         QTest::newRow("a word is no number") << "UPDATE CLIENT" << "/clients/template" << "";
@@ -43,9 +47,10 @@ private slots:
     void aDeploymentAddsAndReplacesRoutes() {
         const QTemporaryDir folder;
         const QString file = folder.filePath("routes.csv");
-        must(writePrivateFile(file, "\xEF\xBB\xBFOur routes\r\n\r\nAction name;Entity name;Method;Path;Query;Stored URL\r\n"
-                                    "BLOCK; CARD;post;/cards/{card_id};command=block;/cards/{card_id}\r\n;;;;;\r\n"
-                                    "CREATE;CLIENT;POST;/members;;/clients/template"));
+        must(writePrivateFile(file,
+                              "\xEF\xBB\xBFOur routes\r\n\r\nAction name;Entity name;Method;Path;Query;Stored URL\r\n"
+                              "BLOCK; CARD;post;/cards/{card_id};command=block;/cards/{card_id}\r\n;;;;;\r\n"
+                              "CREATE;CLIENT;POST;/members;;/clients/template"));
         const Routes routes = must(Routes::load(file));
         QCOMPARE(requestFor(routes, "BLOCK CARD", "/cards/5"), "POST /cards/5?command=block");
         QCOMPARE(requestFor(routes, "CREATE CLIENT", "/clients/template"), "POST /members");
@@ -60,7 +65,8 @@ private slots:
         QTest::newRow("a read") << QByteArray(m_heading + "\nA,B,GET,/a,/a") << "Row 3: the method";
         QTest::newRow("another host") << QByteArray(m_heading + "A,B,POST,@example.invalid/a,/a") << "is not a path";
         QTest::newRow("a way up") << QByteArray(m_heading + "A,B,POST,/../a,/a") << "is not a path";
-        QTest::newRow("an id from nowhere") << QByteArray(m_heading + "A,B,POST,/a/{loan_id},/a") << "{loan_id} is not in";
+        QTest::newRow("an id from nowhere")
+            << QByteArray(m_heading + "A,B,POST,/a/{loan_id},/a") << "{loan_id} is not in";
         QTest::newRow("an open quote") << QByteArray(m_heading + "\"A,B") << "Row 2 has a stray";
     }
     void namesAFilesFault() {
@@ -88,7 +94,9 @@ private slots:
         QFETCH(QString, key);
         QFETCH(int, statusCode);
         QFETCH(bool, renames);
-        CommandRow row{.id = 57, .status = statusCode == 200 ? CommandStatus::Processed : CommandStatus::Error, .key = key,
+        CommandRow row{.id = 57,
+                       .status = statusCode == 200 ? CommandStatus::Processed : CommandStatus::Error,
+                       .key = key,
                        .statusCode = statusCode};
         interpretKey(row, renames);
         QTEST(row.keyState, "state");

@@ -50,7 +50,8 @@ private slots:
         QTest::addColumn<QString>("words");
         QTest::newRow("a wrong password") << 401 << QByteArray() << "refused the sign-in";
         QTest::newRow("an unknown tenant") << 400 << QByteArray() << "does not know the tenant";
-        QTest::newRow("expired on 1.11") << 200 << QByteArray("{\"username\":\"x\",\"shouldRenewPassword\":true}") << "has expired";
+        QTest::newRow("expired on 1.11") << 200 << QByteArray("{\"username\":\"x\",\"shouldRenewPassword\":true}")
+                                         << "has expired";
         QTest::newRow("expired later") << 403 << QByteArray("{\"shouldRenewPassword\":true}") << "has expired";
         QTest::newRow("a web site") << 200 << QByteArray("<html>") << "is not the API";
     }
@@ -78,14 +79,16 @@ private slots:
         m_fineract->takeRequests();
         must(sendCode(m_connection, m_secrets, "email"));
         QVERIFY_CONTAINS(errorOf(redeemCode(m_connection, m_secrets, "A&B")), "code is wrong");
-        QCOMPARE(m_fineract->takeRequests(), QStringList({"POST /twofactor?deliveryMethod=email", "POST /twofactor/validate?token=A%26B"}));
+        QCOMPARE(m_fineract->takeRequests(),
+                 QStringList({"POST /twofactor?deliveryMethod=email", "POST /twofactor/validate?token=A%26B"}));
         m_fineract->answer("/twofactor/validate", "{\"token\":\"t0k\"}");
         QVERIFY(checkUp(m_connection, {"secret", must(redeemCode(m_connection, m_secrets, "AB"))}, systemNow()));
     }
 
     void warnsABranchUserOfTheEmptyQueue() {
         changeUser("\"officeId\": 1", "\"officeId\": 2");
-        QVERIFY_CONTAINS(findingOn("Failures"), "problem: Fineract shows failed and waiting commands only to users of the head office");
+        QVERIFY_CONTAINS(findingOn("Failures"),
+                         "problem: Fineract shows failed and waiting commands only to users of the head office");
         m_connection.sqlUrl = m_fineract->tenant().url();
         QVERIFY_CONTAINS(findingOn("Failures"), "good");
     }
@@ -114,7 +117,8 @@ private slots:
 
     void refusesAnAuditTrailThatCannotTellFailures() {
         m_fineract->answer("/audits", "{\"pageItems\":[{\"id\":1}]}");
-        QVERIFY_CONTAINS(findingOn("Failures"), "problem: This server's audit trail cannot tell failures from successes");
+        QVERIFY_CONTAINS(findingOn("Failures"),
+                         "problem: This server's audit trail cannot tell failures from successes");
     }
 
     void readsEachShapeOfATime() {

@@ -28,9 +28,11 @@ private slots:
     void cleanup() { m_tenant.reset(); }
 
     void needsOnlyTheDocumentedGrant() {
-        SqlLog log(m_tenant->grant({"m_portfolio_command_source", "m_appuser(id,username)", "m_client(id,display_name)",
-                                    "m_savings_account(id,client_id,currency_code)", "m_loan(id,client_id,currency_code)"},
-                                   m_password), m_password);
+        SqlLog log(
+            m_tenant->grant({"m_portfolio_command_source", "m_appuser(id,username)", "m_client(id,display_name)",
+                             "m_savings_account(id,client_id,currency_code)", "m_loan(id,client_id,currency_code)"},
+                            m_password),
+            m_password);
         QCOMPARE(must(log.rows(0, 9, 9)).at(0).currency, "KES");
     }
 
@@ -59,7 +61,8 @@ private slots:
     void cannotWriteEvenAsTheOwner() {
         const TenantDatabase& tenant = *m_tenant;
         tenant->execute(tenant->dialect() == sql::Dialect::Postgres
-                            ? "CREATE FUNCTION scribble() RETURNS text LANGUAGE sql AS 'DELETE FROM m_client RETURNING display_name'"
+                            ? "CREATE FUNCTION scribble() RETURNS text LANGUAGE sql AS 'DELETE FROM m_client RETURNING "
+                              "display_name'"
                             : "CREATE FUNCTION scribble() RETURNS text BEGIN DELETE FROM m_client; RETURN 'x'; END");
         tenant->execute("DROP TABLE m_appuser");
         tenant->execute("CREATE VIEW m_appuser AS SELECT 2 AS id, scribble() AS username");

@@ -31,8 +31,9 @@ qint64 idIn(const Json& answer) {
 QList<FeedKind> Bank::feeds() {
     if (fineractUrl().isEmpty())
         return {FeedKind::Engine};
-    return qEnvironmentVariableIsEmpty("REDRIVE_FINERACT_SQL") ? QList{FeedKind::Report, FeedKind::Audits}
-                                                               : QList{FeedKind::Sql, FeedKind::Report, FeedKind::Audits};
+    return qEnvironmentVariableIsEmpty("REDRIVE_FINERACT_SQL")
+               ? QList{FeedKind::Report, FeedKind::Audits}
+               : QList{FeedKind::Sql, FeedKind::Report, FeedKind::Audits};
 }
 
 Bank::Bank() {
@@ -58,18 +59,30 @@ void Bank::prepareFineract() {
     must(client::installReport(*must(client::Api::make(connectionOf("admin"), secretsOf("admin")))));
 
     const QString product = QString(R"("name":"Contract %1","shortName":"%1","description":"-","currencyCode":"USD",
-        "digitsAfterDecimal":2,"inMultiplesOf":0,"accountingRule":1,"locale":"en",)").arg(m_suffix);
-    m_savingsProduct = idIn(call("POST", "/savingsproducts", QString('{' + product + R"("nominalAnnualInterestRate":0,
+        "digitsAfterDecimal":2,"inMultiplesOf":0,"accountingRule":1,"locale":"en",)")
+                                .arg(m_suffix);
+    m_savingsProduct = idIn(call("POST", "/savingsproducts",
+                                 QString('{' + product + R"("nominalAnnualInterestRate":0,
         "interestCompoundingPeriodType":1,"interestPostingPeriodType":4,"interestCalculationType":1,
-        "interestCalculationDaysInYearType":365})").toUtf8()));
-    m_loanProduct = idIn(call("POST", "/loanproducts", QString('{' + product + LoanTerms + R"("daysInMonthType":1,
-        "interestRateFrequencyType":2,"daysInYearType":1,"isInterestRecalculationEnabled":false})").toUtf8()));
+        "interestCalculationDaysInYearType":365})")
+                                     .toUtf8()));
+    m_loanProduct = idIn(call("POST", "/loanproducts",
+                              QString('{' + product + LoanTerms + R"("daysInMonthType":1,
+        "interestRateFrequencyType":2,"daysInYearType":1,"isInterestRecalculationEnabled":false})")
+                                  .toUtf8()));
 
-    const QStringList making{"CREATE_CLIENT", "ACTIVATE_CLIENT", "DEPOSIT_SAVINGSACCOUNT", "WITHDRAWAL_SAVINGSACCOUNT",
+    const QStringList making{"CREATE_CLIENT",          "ACTIVATE_CLIENT",
+                             "DEPOSIT_SAVINGSACCOUNT", "WITHDRAWAL_SAVINGSACCOUNT",
                              "CREATE_ACCOUNTTRANSFER", "REPAYMENT_LOAN"};
-    const QStringList operating = making + QStringList{"READ_AUDIT", "READ_CONFIGURATION", "READ_BUSINESS_DATE",
-                                                       "UPDATE_BUSINESS_DATE", "READ_PERMISSION", "READ_SAVINGSACCOUNT",
-                                                       "READ_LOAN", "READ_SCHEDULER", "WITHDRAWAL_SAVINGSACCOUNT_CHECKER"};
+    const QStringList operating = making + QStringList{"READ_AUDIT",
+                                                       "READ_CONFIGURATION",
+                                                       "READ_BUSINESS_DATE",
+                                                       "UPDATE_BUSINESS_DATE",
+                                                       "READ_PERMISSION",
+                                                       "READ_SAVINGSACCOUNT",
+                                                       "READ_LOAN",
+                                                       "READ_SCHEDULER",
+                                                       "WITHDRAWAL_SAVINGSACCOUNT_CHECKER"};
     addUser("maker", making);
     for (const QString name : {"operator", "operator2"}) {
         addUser(name, operating + QStringList{QString("READ_") + client::ReportName});
@@ -85,14 +98,23 @@ void Bank::addUser(const QString& name, const QStringList& permissions) {
         granted.add(permission.toUtf8(), true);
     call("PUT", QString("/roles/%1/permissions").arg(role), JsonObject().add("permissions", granted).text());
     call("POST", "/users",
-         JsonObject().add("username", user).add("firstname", name).add("lastname", "Contract").add("email", user + "@localhost")
-             .add("officeId", 1).add("roles", JsonArray().add(role)).add("sendPasswordToEmail", false)
-             .add("password", FineractPassword).add("repeatPassword", FineractPassword).text());
+         JsonObject()
+             .add("username", user)
+             .add("firstname", name)
+             .add("lastname", "Contract")
+             .add("email", user + "@localhost")
+             .add("officeId", 1)
+             .add("roles", JsonArray().add(role))
+             .add("sendPasswordToEmail", false)
+             .add("password", FineractPassword)
+             .add("repeatPassword", FineractPassword)
+             .text());
 }
 
 client::Connection Bank::connectionOf(const QString& user) const {
     client::Connection connection = m_connection;
-    connection.user = isFineract() && user == "admin" ? qEnvironmentVariable("REDRIVE_FINERACT_USER", "mifos") : user + m_suffix;
+    connection.user =
+        isFineract() && user == "admin" ? qEnvironmentVariable("REDRIVE_FINERACT_USER", "mifos") : user + m_suffix;
     return connection;
 }
 
@@ -120,7 +142,8 @@ std::unique_ptr<TestDesk> Bank::desk(const QString& user, FeedKind feed) const {
     const auto signedIn = std::make_shared<std::atomic<bool>>(false);
     const Clock clock = [signedIn] { return systemNow() + std::chrono::minutes(*signedIn ? 2 : 0); };
     auto desk = std::make_unique<TestDesk>(
-        connection.url, TestDeskOptions{.user = connection.user, .clock = clock, .connection = connection, .secrets = secretsOf(user)});
+        connection.url,
+        TestDeskOptions{.user = connection.user, .clock = clock, .connection = connection, .secrets = secretsOf(user)});
     *signedIn = isFineract();
     return desk;
 }
@@ -130,7 +153,8 @@ QDate Bank::businessDate() const {
 }
 
 void Bank::requireChecker(const QString& permission, bool required) const {
-    call("PUT", "/permissions", JsonObject().add("permissions", JsonObject().add(permission.toUtf8(), required)).text());
+    call("PUT", "/permissions",
+         JsonObject().add("permissions", JsonObject().add(permission.toUtf8(), required)).text());
     call("PUT", "/configurations/name/maker-checker", JsonObject().add("enabled", required).text());
 }
 
@@ -143,8 +167,10 @@ Bank::Account Bank::openAccount(const QString& deposit) const {
     const QDate today = businessDate();
     const auto on = [&](const char* field) { return QString(R"("%1":"%2")").arg(field, isoText(today)); };
     const qint64 client = idIn(call("POST", "/clients", clientBody(today)));
-    const qint64 id = idIn(call("POST", "/savingsaccounts",
-        datedBody(QString(R"("clientId":%1,"productId":%2,)").arg(client).arg(m_savingsProduct) + on("submittedOnDate"))));
+    const qint64 id =
+        idIn(call("POST", "/savingsaccounts",
+                  datedBody(QString(R"("clientId":%1,"productId":%2,)").arg(client).arg(m_savingsProduct) +
+                            on("submittedOnDate"))));
     const QString path = QString("/savingsaccounts/%1").arg(id);
     call("POST", path + "?command=approve", datedBody(on("approvedOnDate")));
     call("POST", path + "?command=activate", datedBody(on("activatedOnDate")));
@@ -153,16 +179,24 @@ Bank::Account Bank::openAccount(const QString& deposit) const {
 }
 
 QString Bank::balance(Account account) const {
-    return must(Amount::parse(call("GET", QString("/savingsaccounts/%1").arg(account.id))["summary"]["accountBalance"].utf8())).text();
+    return must(Amount::parse(
+                    call("GET", QString("/savingsaccounts/%1").arg(account.id))["summary"]["accountBalance"].utf8()))
+        .text();
 }
 
 qint64 Bank::disburseLoan(qint64 client) const {
     const QString today = isoText(businessDate());
-    const qint64 id = idIn(call("POST", "/loans", datedBody(LoanTerms + QString(R"("clientId":%1,"productId":%2,
+    const qint64 id = idIn(call("POST", "/loans",
+                                datedBody(LoanTerms + QString(R"("clientId":%1,"productId":%2,
         "loanTermFrequency":4,"loanTermFrequencyType":2,"loanType":"individual","expectedDisbursementDate":"%3",
-        "submittedOnDate":"%3")").arg(client).arg(m_loanProduct).arg(today))));
-    call("POST", QString("/loans/%1?command=approve").arg(id), datedBody(QString(R"("approvedOnDate":"%1")").arg(today)));
-    call("POST", QString("/loans/%1?command=disburse").arg(id), datedBody(QString(R"("actualDisbursementDate":"%1")").arg(today)));
+        "submittedOnDate":"%3")")
+                                                          .arg(client)
+                                                          .arg(m_loanProduct)
+                                                          .arg(today))));
+    call("POST", QString("/loans/%1?command=approve").arg(id),
+         datedBody(QString(R"("approvedOnDate":"%1")").arg(today)));
+    call("POST", QString("/loans/%1?command=disburse").arg(id),
+         datedBody(QString(R"("actualDisbursementDate":"%1")").arg(today)));
     return id;
 }
 

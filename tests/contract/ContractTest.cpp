@@ -28,16 +28,23 @@ class ContractTest : public QObject {
     client::Answer submit(const QString& path, const QByteArray& body, const QString& key = freshKey()) {
         return m_bank->send("maker", {"POST", path, body, key});
     }
-    client::Answer transact(const QString& command, QDate date, const QString& amount, const QString& key = freshKey()) {
+    client::Answer transact(const QString& command, QDate date, const QString& amount,
+                            const QString& key = freshKey()) {
         return submit(QString("/savingsaccounts/%1/transactions?command=%2").arg(m_account.id).arg(command),
                       transactionBody(date, amount), key);
     }
     client::Answer transfer(Bank::Account to, QDate date, const QString& amount) {
         const auto side = [](const char* name, Bank::Account account) {
-            return QString("\"%1OfficeId\":1,\"%1ClientId\":%2,\"%1AccountType\":2,\"%1AccountId\":%3,").arg(name).arg(account.client).arg(account.id);
+            return QString("\"%1OfficeId\":1,\"%1ClientId\":%2,\"%1AccountType\":2,\"%1AccountId\":%3,")
+                .arg(name)
+                .arg(account.client)
+                .arg(account.id);
         };
-        return submit("/accounttransfers", datedBody(side("from", m_account) + side("to", to) +
-            QString("\"transferDate\":\"%1\",\"transferAmount\":%2,\"transferDescription\":\"Rent\"").arg(isoText(date), amount)));
+        return submit(
+            "/accounttransfers",
+            datedBody(side("from", m_account) + side("to", to) +
+                      QString("\"transferDate\":\"%1\",\"transferAmount\":%2,\"transferDescription\":\"Rent\"")
+                          .arg(isoText(date), amount)));
     }
 
     /// This test's cases; a real server has older ones too.
@@ -112,21 +119,29 @@ private slots:
         QCOMPARE(submit("/clients", clientBody(tomorrow, externalId)).status, 400);
         QCOMPARE(transact("deposit", tomorrow, "0.20").status, 400);
         QCOMPARE(transfer(payee, tomorrow, "25.05").status, 400);
-        QStringList causes{"Activation date is in the future", "Transaction date is in the future", "Transaction date is in the future"};
+        QStringList causes{"Activation date is in the future", "Transaction date is in the future",
+                           "Transaction date is in the future"};
         if (loan > 0) {
-            QVERIFY(!submit(QString("/loans/%1/transactions?command=repayment").arg(loan), transactionBody(tomorrow, "250.25")).isOk());
+            QVERIFY(!submit(QString("/loans/%1/transactions?command=repayment").arg(loan),
+                            transactionBody(tomorrow, "250.25"))
+                         .isOk());
             causes << causes.last();
         }
         compareCauses(causes);
         QCOMPARE(ours(*m_desk).at(2).item.currency, "USD");
         QCOMPARE(actSingly(*m_desk, Action::Retry), QStringList(causes.size(), "Date still ahead"));
 
-        QCOMPARE(must(changeBusinessDate(**m_desk, must(previewDateChange(**m_desk, tomorrow)), "a test", false)), Applied::Done);
+        QCOMPARE(must(changeBusinessDate(**m_desk, must(previewDateChange(**m_desk, tomorrow)), "a test", false)),
+                 Applied::Done);
         QCOMPARE(actSingly(*m_desk, Action::Retry), QStringList(causes.size(), "succeeded"));
         QCOMPARE(m_bank->balance(m_account) + ' ' + m_bank->balance(payee), "75.25 26.05");
         QCOMPARE(m_bank->call("GET", "/clients?externalId=" + externalId)["pageItems"].children().size(), 1U);
         if (loan > 0)
-            QCOMPARE(must(Amount::parse(m_bank->call("GET", QString("/loans/%1").arg(loan))["summary"]["totalOutstanding"].utf8())).text(), "749.75");
+            QCOMPARE(
+                must(Amount::parse(
+                         m_bank->call("GET", QString("/loans/%1").arg(loan))["summary"]["totalOutstanding"].utf8()))
+                    .text(),
+                "749.75");
         compareCauses({});
     }
 
@@ -147,7 +162,8 @@ private slots:
     void aCheckerApprovesRejectsOrDeletes() {
         m_bank->requireChecker("WITHDRAWAL_SAVINGSACCOUNT", true);
         const QString key = freshKey();
-        QCOMPARE(Json::parseOrMissing(transact("withdrawal", m_today, "10", key).body)["rollbackTransaction"].boolean(), true);
+        QCOMPARE(Json::parseOrMissing(transact("withdrawal", m_today, "10", key).body)["rollbackTransaction"].boolean(),
+                 true);
         QCOMPARE(transact("withdrawal", m_today, "10", key).status, m_bank->isFineract() ? 425 : 200);
         QCOMPARE(actSingly(*m_desk, Action::Approve, Queue::Approvals), QStringList{"succeeded"});
         transact("withdrawal", m_today, "20");
@@ -167,7 +183,8 @@ private slots:
         QCOMPARE(actSingly(*m_desk, Action::Retry), QStringList{"awaiting-approval"});
         QCOMPARE(actSingly(*m_desk, Action::Approve, Queue::Approvals), QStringList{"Your own"});
         QCOMPARE(m_bank->balance(m_account), "200.10");
-        QCOMPARE(actSingly(*m_bank->desk("operator2", m_feed), Action::Approve, Queue::Approvals), QStringList{"succeeded"});
+        QCOMPARE(actSingly(*m_bank->desk("operator2", m_feed), Action::Approve, Queue::Approvals),
+                 QStringList{"succeeded"});
         QCOMPARE(m_bank->balance(m_account), "50.10");
         QCOMPARE(labelOf(ours(*m_desk, Queue::Commands, "state:any").at(0).outlook),
                  m_feed == FeedKind::Audits ? "May be done" : "Resolved");

@@ -14,8 +14,9 @@ namespace redrive::ui {
 
 Workspace::Workspace(Session& session, QMenu* sources)
     : m_session(session), m_entries(screensFor(session)), m_sidebar(new Sidebar({session, *this}, m_entries, sources)),
-      m_header(new Header({session, *this})), m_syncError(new Banner), m_syncStrip(framed(row({m_syncError}, 0, {12, 8, 12, 8}), "header")),
-      m_stack(new QStackedWidget), m_toastText(paragraph()), m_toast(framed(row({m_toastText}, 0, {16, 10, 16, 10}), "toast")) {
+      m_header(new Header({session, *this})), m_syncError(new Banner),
+      m_syncStrip(framed(row({m_syncError}, 0, {12, 8, 12, 8}), "header")), m_stack(new QStackedWidget),
+      m_toastText(paragraph()), m_toast(framed(row({m_toastText}, 0, {16, 10, 16, 10}), "toast")) {
     setObjectName("workspace");
     setLayout(row({m_sidebar, {column({m_header, m_syncStrip, {m_stack, 1}, new Footer({session, *this})}, 0), 1}}, 0));
     m_syncStrip->hide();
@@ -81,7 +82,8 @@ void Workspace::presentSyncError() {
                             .text = error->message,
                             .deed = tr("Try again now"),
                             .onDeed = [this] { m_session.syncNow(); }};
-    if (QList{ErrorCode::SignIn, ErrorCode::SecondFactor, ErrorCode::Untrusted, ErrorCode::Conflict}.contains(error->code)) {
+    if (QList{ErrorCode::SignIn, ErrorCode::SecondFactor, ErrorCode::Untrusted, ErrorCode::Conflict}.contains(
+            error->code)) {
         message.deed = error->code == ErrorCode::Conflict ? tr("Open it again") : tr("Sign in again…");
         message.onDeed = [this, why = error->code] { emit reopenWanted(why); };
     }

@@ -35,13 +35,9 @@ std::optional<LogCursor> LogCursor::parse(const QByteArray& bytes) {
     if (!json["watched"].isArray())
         return std::nullopt;
     const auto number = [&](const char* name) { return json[name].integer().value_or(0); };
-    LogCursor cursor{FeedKind(number("feed")),
-                     int(number("windowDays")),
-                     number("routes"), number("start"),
-                     number("after"),
-                     number("failuresAbove"),
-                     number("anchorId"),
-                     instantOf(number("anchorMadeAt"))};
+    LogCursor cursor{
+        FeedKind(number("feed")), int(number("windowDays")), number("routes"),   number("start"),
+        number("after"),          number("failuresAbove"),   number("anchorId"), instantOf(number("anchorMadeAt"))};
     const std::vector<qint64> watched = numbersIn(json["watched"]);
     for (size_t at = 0; at + 2 < watched.size(); at += 3)
         cursor.watched[watched[at]] = {Mark(watched[at + 1]), instantOf(watched[at + 2])};
@@ -61,7 +57,8 @@ QByteArray LogCursor::bytes() const {
     return JsonObject()
         .add("feed", int(feed))
         .add("windowDays", windowDays)
-        .add("routes", routes).add("start", start)
+        .add("routes", routes)
+        .add("start", start)
         .add("after", after)
         .add("failuresAbove", failuresAbove)
         .add("anchorId", anchorId)

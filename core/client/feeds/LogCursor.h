@@ -21,7 +21,7 @@ struct LogCursor {
     FeedKind feed = FeedKind::Sql;
     int windowDays = 0;
     qint64 routes = 0; ///< The print of those with which rows were read.
-    qint64 start = 0; ///< The last id before the window.
+    qint64 start = 0;  ///< The last id before the window.
     qint64 after = 0;
     qint64 failuresAbove = 0;
     /// The newest row that no checker can delete. If it changes, this is another log.

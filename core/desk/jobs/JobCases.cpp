@@ -17,7 +17,6 @@ constexpr int RunsKept = 20;
 constexpr int LocksEachSync = 100;
 constexpr int MostLocks = 10'000;
 constexpr auto AllLocksReadFact = "feed.locksReadAt";
-constexpr auto CloseOfBusinessJob = "LA_ECOB";
 
 QString recordFactOf(const QString& caseId) {
     return "feed.job." + caseId;
@@ -27,10 +26,16 @@ QString caseIdOf(const client::Job& job) {
     return job.shortName.isEmpty() ? QString("job-%1").arg(job.id) : job.shortName;
 }
 
+/// Fineract's message is a whole stack trace behind Spring Batch's exit status.
+QString wordsIn(const client::JobRun& run) {
+    static const QRegularExpression wrapping(R"(^exitCode=\w+;exitDescription=(MultiException.*\n\d+\.)?([\w.$]+: )?)");
+    return run.message.section("\n\tat ", 0, 0).remove(wrapping).trimmed();
+}
+
 /// The innermost exception's words say more than its wrappers'.
 QString causeIn(const client::JobRun& run) {
     static const QRegularExpression wrapped(R"((?:Caused by|Internal Exception): [\w.$]+: (?:ERROR: )?(.+))");
-    QString words = run.message;
+    QString words = wordsIn(run);
     for (const QRegularExpressionMatch& match : wrapped.globalMatch(run.trace))
         words = match.captured(1);
     words = withoutIdsAndDates(words);
@@ -44,7 +49,7 @@ void saveRecord(Index& index, const QString& caseId, const JobRecord& record) {
                      .add("version", run.version)
                      .add("at", epochMs(run.at))
                      .add("failed", run.failed)
-                     .add("message", run.message)
+                     .add("message", wordsIn(run))
                      .add("trace", run.trace));
     index.setFact(recordFactOf(caseId), JsonObject().add("id", record.serverId).add("runs", runs).text());
 }
@@ -78,7 +83,7 @@ void openJobCase(Index& index, const Case& description, const JobRecord& record)
     saveRecord(index, subject.id, record);
     const CaseRef ref = cases.save(std::move(subject));
     if (hasNewCause)
-        index.texts().add(ref, QStringList{description.id, description.subject, last.message, cause}.join('\n'));
+        index.texts().add(ref, QStringList{description.id, description.subject, wordsIn(last), cause}.join('\n'));
 }
 
 void closeJobCase(Index& index, const Case& subject, const client::JobRun& success) {
@@ -141,7 +146,7 @@ CaseRefs openLoanCases(Index& index) {
 void followLocks(Index& index, const client::LoanLocks& locks) {
     for (const CaseRef ref : locks.complete ? openLoanCases(index) : CaseRefs()) {
         const Case& subject = index.cases()[ref];
-        if (!locks.failed.contains(subject.id.section('-', 1).toLongLong()))
+        if (!locks.locked.contains(subject.id.section('-', 1).toLongLong()))
             closeJobCase(index, subject, {.at = index.now()});
     }
     for (const auto& [loanId, run] : locks.failed) {
@@ -204,9 +209,7 @@ Result<> syncJobs(Desk& desk, const client::Server& server) {
                                   read = readFailingJob(desk, *job);
                               return read;
                           });
-    // While the night's close runs, every loan is locked in turn, and failed ones are being tried again.
-    const auto isClosing = [](const client::Job& job) { return job.running && job.shortName == CloseOfBusinessJob; };
-    if (server.account.kind == client::ServerKind::Engine || (jobs && std::ranges::any_of(*jobs, isClosing)))
+    if (server.account.kind == client::ServerKind::Engine)
         return unlessRefused(synced);
     return unlessRefused(synced).and_then([&] { return unlessRefused(syncLocks(desk)); });
 }

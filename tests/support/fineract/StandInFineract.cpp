@@ -73,19 +73,24 @@ engine::Answer StandInFineract::serve(const server::HttpRequest& request) {
     if (target == "/savingsaccounts/1/transactions?command=withdrawal")
         return withdraw(request);
     const QByteArray known = shape(path.toUtf8());
-    return known.isEmpty() ? engine::Answer{404, R"({"status": 404, "error": "Not Found"})"} : engine::Answer{200, known};
+    return known.isEmpty() ? engine::Answer{404, R"({"status": 404, "error": "Not Found"})"}
+                           : engine::Answer{200, known};
 }
 
 engine::Answer StandInFineract::listAudits(const QUrlQuery& query) {
     const bool old = m_version == Version::V111;
     if (!old && query.hasQueryItem("status"))
         return {500, R"({"status": 500, "error": "Internal Server Error"})"};
-    const int status = old && query.hasQueryItem("processingResult") ? query.queryItemValue("processingResult").toInt() : -1;
-    sql::Rows rows = (*m_served)->select(
-        "SELECT id, action_name, entity_name, api_get_url, CAST(EXTRACT(EPOCH FROM made_on_date_utc) * 1000 AS BIGINT), "
-        "status, command_as_json FROM m_portfolio_command_source WHERE CAST(? AS INT) IN (status, -1) ORDER BY id DESC LIMIT ? OFFSET ?",
-        status, query.queryItemValue("limit").toInt(), query.queryItemValue("offset").toInt());
-    static const QStringList statuses{"Invalid", "Processed", "Awaiting Approval", "Rejected", "Under Processing", "Error"};
+    const int status =
+        old && query.hasQueryItem("processingResult") ? query.queryItemValue("processingResult").toInt() : -1;
+    sql::Rows rows =
+        (*m_served)->select("SELECT id, action_name, entity_name, api_get_url, CAST(EXTRACT(EPOCH FROM "
+                            "made_on_date_utc) * 1000 AS BIGINT), "
+                            "status, command_as_json FROM m_portfolio_command_source WHERE CAST(? AS INT) IN (status, "
+                            "-1) ORDER BY id DESC LIMIT ? OFFSET ?",
+                            status, query.queryItemValue("limit").toInt(), query.queryItemValue("offset").toInt());
+    static const QStringList statuses{"Invalid",  "Processed",        "Awaiting Approval",
+                                      "Rejected", "Under Processing", "Error"};
     JsonArray items;
     int count = 0;
     for (; rows.next(); ++count) {
@@ -125,7 +130,8 @@ engine::Answer StandInFineract::runReport(const QUrlQuery& query) {
 
 engine::Answer StandInFineract::withdraw(const server::HttpRequest& request) {
     const QString key = QString::fromUtf8(request.idempotencyKey.value_or("none"));
-    const auto held = (*m_served)->integer("SELECT status FROM m_portfolio_command_source WHERE idempotency_key = ?", key);
+    const auto held =
+        (*m_served)->integer("SELECT status FROM m_portfolio_command_source WHERE idempotency_key = ?", key);
     const CommandStatus status = held ? CommandStatus(*held) : m_outcome;
     if (!held) {
         const qint64 id = m_served->add({.status = status, .key = key, .payload = request.body, .age = {}});

@@ -51,8 +51,9 @@ TenantDatabase::TenantDatabase(sql::Dialect dialect)
 }
 
 qint64 TenantDatabase::add(LoggedCommand command) const {
-    const qint64 id =
-        command.id > 0 ? command.id : m_database->integer("SELECT MAX(id) FROM m_portfolio_command_source").value_or(0) + 1;
+    const qint64 id = command.id > 0
+                          ? command.id
+                          : m_database->integer("SELECT MAX(id) FROM m_portfolio_command_source").value_or(0) + 1;
     const bool failed = command.status == CommandStatus::Error;
     QString madeAt = isoText(systemNow() - command.age);
     if (m_database->dialect() == sql::Dialect::MariaDb)
@@ -61,9 +62,10 @@ qint64 TenantDatabase::add(LoggedCommand command) const {
                     "api_get_url, command_as_json, result_status_code, result, made_on_date_utc, savings_account_id, "
                     "maker_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 2)",
                     id, command.status, command.key.isEmpty() ? QString("key-%1").arg(id) : command.key, command.action,
-                    command.entity, command.url, QString::fromUtf8(command.payload.isEmpty() ? withdrawalOf(id) : command.payload),
-                    failed ? command.statusCode : 200, QString::fromUtf8(failed ? shape("short of funds") : "{}"), madeAt,
-                    command.entity == "SAVINGSACCOUNT" ? std::optional(1) : std::nullopt);
+                    command.entity, command.url,
+                    QString::fromUtf8(command.payload.isEmpty() ? withdrawalOf(id) : command.payload),
+                    failed ? command.statusCode : 200, QString::fromUtf8(failed ? shape("short of funds") : "{}"),
+                    madeAt, command.entity == "SAVINGSACCOUNT" ? std::optional(1) : std::nullopt);
     return id;
 }
 

@@ -33,7 +33,9 @@ TlsServer::~TlsServer() {
 }
 
 QString TlsServer::fingerprint() const {
-    return runOpenssl({"x509", "-noout", "-fingerprint", "-sha256", "-in", certificateFile()}).section('=', 1).trimmed();
+    return runOpenssl({"x509", "-noout", "-fingerprint", "-sha256", "-in", certificateFile()})
+        .section('=', 1)
+        .trimmed();
 }
 
 } // namespace redrive::test

@@ -16,7 +16,8 @@ namespace redrive::ui {
 
 ConnectionDialog::ConnectionDialog(client::SavedConnections saved, client::Keychain& keychain,
                                    const client::Connection& connection, QWidget* parent)
-    : Dialog(connection.name.isEmpty() ? tr("Connect to a server") : tr("Edit connection"), tr("Save and connect"), parent, 920),
+    : Dialog(connection.name.isEmpty() ? tr("Connect to a server") : tr("Edit connection"), tr("Save and connect"),
+             parent, 920),
       m_saved(std::move(saved)), m_keychain(keychain), m_savedName(connection.name), m_form(new ConnectionForm),
       m_install(button(tr("Install the report…"), ButtonLook::Plain, "install")), m_notice(new Banner),
       m_findings(column({}, 6, {0, 0, 8, 0})) {
@@ -40,14 +41,17 @@ ConnectionDialog::ConnectionDialog(client::SavedConnections saved, client::Keych
     connect(saveButton, &QPushButton::clicked, this, [this] { saveAndClose(false); });
     connect(this, &Dialog::confirmed, this, [this] { m_problemShown ? saveAndClose(true) : test(Then::Connect); });
     connect(removeButton, &QPushButton::clicked, this, [this] {
-        askFirst(this, tr("Remove %1?").arg(m_savedName), tr("Its settings and passwords are forgotten. Its journal is kept."),
-                 tr("Remove"), [this] { remove(); });
+        askFirst(this, tr("Remove %1?").arg(m_savedName),
+                 tr("Its settings and passwords are forgotten. Its journal is kept."), tr("Remove"),
+                 [this] { remove(); });
     });
     connect(m_install, &QPushButton::clicked, this, [this] {
-        askFirst(this, tr("Install the report?"),
-                 tr("This adds the table report \"%1\" to Fineract. It only reads. Users of the head office who may run "
-                    "it will see each command with its payload, key and error.").arg(client::ReportName),
-                 tr("Install"), [this] { installReport(); });
+        askFirst(
+            this, tr("Install the report?"),
+            tr("This adds the table report \"%1\" to Fineract. It only reads. Users of the head office who may run "
+               "it will see each command with its payload, key and error.")
+                .arg(client::ReportName),
+            tr("Install"), [this] { installReport(); });
     });
 }
 
@@ -74,8 +78,9 @@ void ConnectionDialog::test(Then then) {
     if (values.second.password.isEmpty())
         return setError(tr("Type the password, or the token."));
     setWorking(true);
-    inBackground(this, [values] { return client::checkUp(values.first, values.second, systemNow()); },
-                 [this, then](const Result<client::Checkup>& checkup) { finishTest(checkup, then); });
+    inBackground(
+        this, [values] { return client::checkUp(values.first, values.second, systemNow()); },
+        [this, then](const Result<client::Checkup>& checkup) { finishTest(checkup, then); });
 }
 
 void ConnectionDialog::finishTest(const Result<client::Checkup>& checkup, Then then) {
@@ -98,7 +103,8 @@ void ConnectionDialog::showFindings(const client::Checkup& checkup) {
     clearLayout(m_findings);
     for (const client::Finding& finding : checkup.findings) {
         const auto& [word, tone] = levels.at(size_t(finding.level));
-        QFrame* heading = framed(column({row({{new Label(finding.topic, Label::Look::Strong), 1}, new Pill(word, tone)}), Stretch()}, 0));
+        QFrame* heading = framed(
+            column({row({{new Label(finding.topic, Label::Look::Strong), 1}, new Pill(word, tone)}), Stretch()}, 0));
         heading->setFixedWidth(210);
         Label* text = paragraph(finding.text);
         text->setObjectName("finding:" + finding.topic);
@@ -107,7 +113,8 @@ void ConnectionDialog::showFindings(const client::Checkup& checkup) {
     m_findings->addStretch();
     m_findingsArea->show();
     m_install->setVisible(checkup.server.account.feed == client::FeedKind::Audits);
-    setWhyNot(m_install, checkup.canInstallReport ? QString() : tr("It takes a user of the head office with CREATE_REPORT."));
+    setWhyNot(m_install,
+              checkup.canInstallReport ? QString() : tr("It takes a user of the head office with CREATE_REPORT."));
     m_problemShown = checkup.hasProblem();
     setDeed(m_problemShown ? tr("Connect anyway") : tr("Save and connect"));
 }

@@ -20,7 +20,8 @@ signals:
     /// The saved connections have changed.
     void changed();
     /// It is saved, and its sign-in works. `remark` says if its passwords could not be kept.
-    void chosen(const redrive::client::Connection& connection, const redrive::client::Secrets& secrets, const QString& remark);
+    void chosen(const redrive::client::Connection& connection, const redrive::client::Secrets& secrets,
+                const QString& remark);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;

@@ -50,8 +50,11 @@ ConnectionForm::ConnectionForm()
       m_distrust(button(tr("A certificate is trusted. Forget it"), ButtonLook::Link, "distrust")) {
     m_signIn->addItems({tr("Password"), tr("OAuth2 token")});
     m_colour->addItem(tr("No colour"), QString());
-    for (const auto& [name, colour] : {std::pair{tr("Red"), "#b42318"}, {tr("Amber"), "#dc8a03"}, {tr("Green"), "#067647"},
-                                       {tr("Blue"), "#175cd3"}, {tr("Purple"), "#6938ef"}})
+    for (const auto& [name, colour] : {std::pair{tr("Red"), "#b42318"},
+                                       {tr("Amber"), "#dc8a03"},
+                                       {tr("Green"), "#067647"},
+                                       {tr("Blue"), "#175cd3"},
+                                       {tr("Purple"), "#6938ef"}})
         m_colour->addItem(swatch(QColor(colour)), name, QString(colour));
     m_keep->setObjectName("keep");
     m_keep->setChecked(true);

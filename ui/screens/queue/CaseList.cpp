@@ -28,9 +28,11 @@ QString caseFilterHelp() {
 
 CaseList::CaseList(Session& session, desk::Queue queue, Columns<desk::CaseRow> columns)
     : m_session(session), m_search{.queue = queue}, m_query(new Query(session, this)),
-      m_groups(new ListModel<desk::Group>(groupColumns(), this)), m_cases(new CaseModel(session, std::move(columns), this)),
+      m_groups(new ListModel<desk::Group>(groupColumns(), this)),
+      m_cases(new CaseModel(session, std::move(columns), this)),
       m_filter(new FilterField(tr("Filter, or search payloads  ( / )"), caseFilterHelp())),
-      m_grouping(choice(tr("Group by"), "grouping")), m_groupTable(new Table(m_groups, "groups", tr("Groups"), Table::TwoLines)),
+      m_grouping(choice(tr("Group by"), "grouping")),
+      m_groupTable(new Table(m_groups, "groups", tr("Groups"), Table::TwoLines)),
       m_count(new Label({}, Label::Look::Strong)), m_news(button({}, ButtonLook::Chip, "news")),
       m_all(button({}, ButtonLook::Link, "allGroups")), m_scope(new Label({}, Label::Look::Muted)) {
     // A checker works through every item, oldest first; failures are worked cause by cause.
@@ -186,18 +188,19 @@ void CaseList::refresh() {
     m_cases->reload();
     if (m_searching || !m_error.isEmpty())
         return;
-    m_query->askAgain([search = m_search, shown = m_cases->ids()](desk::Desk& desk) { return searchCases(desk, search, *shown); },
-                      [this, settled = m_session.status().syncedAt.has_value()](Result<CasesFound> found) {
-                          if (!found)
-                              return emit m_cases->failed(found.error());
-                          if (!std::exchange(m_settled, settled) || m_cases->size() == 0) {
-                              m_query->drop();
-                              adopt(std::move(*found), false);
-                          } else {
-                              absorb(std::move(*found));
-                          }
-                          describe();
-                      });
+    m_query->askAgain(
+        [search = m_search, shown = m_cases->ids()](desk::Desk& desk) { return searchCases(desk, search, *shown); },
+        [this, settled = m_session.status().syncedAt.has_value()](Result<CasesFound> found) {
+            if (!found)
+                return emit m_cases->failed(found.error());
+            if (!std::exchange(m_settled, settled) || m_cases->size() == 0) {
+                m_query->drop();
+                adopt(std::move(*found), false);
+            } else {
+                absorb(std::move(*found));
+            }
+            describe();
+        });
 }
 
 void CaseList::adopt(CasesFound found, bool keepGroups) {
@@ -251,7 +254,8 @@ void CaseList::resizeEvent(QResizeEvent* /*event*/) {
 
 void CaseList::describe() {
     m_count->setText(casesText(m_cases->size()));
-    m_news->setText(m_added > 0 ? tr("%1 new · show").arg(countText(m_added)) : tr("%1 gone · tidy").arg(countText(m_gone)));
+    m_news->setText(m_added > 0 ? tr("%1 new · show").arg(countText(m_added))
+                                : tr("%1 gone · tidy").arg(countText(m_gone)));
     m_news->setVisible(m_added + m_gone > 0);
     int total = 0;
     for (const desk::Group& group : m_groups->rows())
@@ -267,14 +271,16 @@ void CaseList::describeEmptiness() {
     const auto& error = m_session.syncError();
     if (error && error->code == ErrorCode::NoPermission)
         m_table->setPlaceholder(tr("You may not read this queue"), error->message);
-    else if (m_search.queue == desk::Queue::Jobs && m_session.status().syncedAt && !m_session.account().may("READ_SCHEDULER"))
+    else if (m_search.queue == desk::Queue::Jobs && m_session.status().syncedAt &&
+             !m_session.account().may("READ_SCHEDULER"))
         m_table->setPlaceholder(tr("You may not read this queue"), tr("Seeing failed jobs takes READ_SCHEDULER."));
     else if (error && !m_session.status().syncedAt)
         m_table->setPlaceholder(tr("Nothing has been read yet"), error->message);
     else if (m_searching || !m_session.status().syncedAt)
         m_table->setPlaceholder(tr("Reading…"), tr("Cases show here as they arrive."));
     else if (!m_search.filter.isEmpty())
-        m_table->setPlaceholder(tr("No case matches"), tr("Closed cases are left out unless the filter has state:any."));
+        m_table->setPlaceholder(tr("No case matches"),
+                                tr("Closed cases are left out unless the filter has state:any."));
     else if (error)
         m_table->setPlaceholder(tr("Nothing was open at the last sync"), tr("The server may have new cases by now."));
     else if (m_search.queue == desk::Queue::Approvals && !m_session.settings().makerCheckerOn)

@@ -7,8 +7,10 @@
 namespace redrive::ui {
 
 SignInDialog::SignInDialog(client::Connection known, QWidget* parent)
-    : Dialog(tr("Sign in"), tr("Sign in"), parent, 520), m_known(std::move(known)), m_address(field(tr("Address"), "address")),
-      m_tenant(field(tr("Tenant"), "tenant")), m_user(field(tr("User"), "user")), m_password(field(m_known.signIn == client::SignInKind::BearerToken ? tr("Token") : tr("Password"), "password")) {
+    : Dialog(tr("Sign in"), tr("Sign in"), parent, 520), m_known(std::move(known)),
+      m_address(field(tr("Address"), "address")), m_tenant(field(tr("Tenant"), "tenant")),
+      m_user(field(tr("User"), "user")),
+      m_password(field(m_known.signIn == client::SignInKind::BearerToken ? tr("Token") : tr("Password"), "password")) {
     m_address->setText(m_known.url.toString());
     m_tenant->setText(m_known.tenant);
     m_user->setText(m_known.user);

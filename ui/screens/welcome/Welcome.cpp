@@ -48,9 +48,13 @@ Welcome::Welcome() : m_problem(new Banner), m_doing(new Label({}, Label::Look::M
     m_saved = column({}, 8);
     m_savedArea = card(column({scrolled(m_saved)}));
     m_choices = framed(column(
-        {m_savedArea, choiceCard("sample", tr("Try the sample bank"),
-                    tr("A month of made-up traffic, and a business date that was moved too late. Nothing here is real."), sample),
-         choiceCard("server", tr("Connect to a server"), tr("Apache Fineract, or a Redrive engine that your team runs."), server),
+        {m_savedArea,
+         choiceCard(
+             "sample", tr("Try the sample bank"),
+             tr("A month of made-up traffic, and a business date that was moved too late. Nothing here is real."),
+             sample),
+         choiceCard("server", tr("Connect to a server"),
+                    tr("Apache Fineract, or a Redrive engine that your team runs."), server),
          choiceCard("engine", tr("Use the embedded engine"),
                     tr("An engine on this machine, with a store of its own that starts empty."), embedded)},
         10));
@@ -59,7 +63,8 @@ Welcome::Welcome() : m_problem(new Banner), m_doing(new Label({}, Label::Look::M
     auto* name = column({new Label("Redrive", Label::Look::Figure),
                          new Label(tr("See why it failed. Retry it safely. Never pay twice."), Label::Look::Muted)},
                         2);
-    QFrame* middle = framed(column({row({new Picture(applicationIcon(), 56), {name, 1}}, 16), m_problem, m_choices, m_waiting}, 22));
+    QFrame* middle =
+        framed(column({row({new Picture(applicationIcon(), 56), {name, 1}}, 16), m_problem, m_choices, m_waiting}, 22));
     middle->setFixedWidth(640);
     setLayout(column({Stretch(), row({Stretch(), middle, Stretch()}), Stretch()}, 0, {0, 0, 0, 60}));
     listSaved({});
@@ -79,8 +84,10 @@ void Welcome::listSaved(const std::vector<client::Connection>& saved) {
         open->setAutoDefault(true);
         connect(edit, &QPushButton::clicked, this, [this, connection] { emit editChosen(connection); });
         connect(open, &QPushButton::clicked, this, [this, connection] { emit savedChosen(connection); });
-        auto* words = column({row({new Label(connection.name, Label::Look::Strong), mark, Stretch()}),
-                              new Label(dotted({connection.url.authority(), connection.tenant, connection.user}), Label::Look::Muted)}, 1);
+        auto* words = column(
+            {row({new Label(connection.name, Label::Look::Strong), mark, Stretch()}),
+             new Label(dotted({connection.url.authority(), connection.tenant, connection.user}), Label::Look::Muted)},
+            1);
         m_saved->addLayout(row({new Picture(icon("server"), 26), {words, 1}, edit, open}, 16));
     }
     m_savedArea->setFixedHeight(std::min(int(saved.size()), MostRows) * RowHeight + 24);
