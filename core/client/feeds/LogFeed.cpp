@@ -3,6 +3,7 @@
 #include "core/client/feeds/Keys.h"
 #include "core/domain/Json.h"
 
+#include <ranges>
 #include <set>
 
 namespace redrive::client {
@@ -201,7 +202,8 @@ Result<> LogFeed::addHolders(std::vector<CommandRow>& rows) {
     if (m_holders.size() > MaxRememberedHolders)
         m_holders.clear();
     int lookUps = m_log->limits().lookUpsAPage;
-    for (CommandRow& row : rows) {
+    // If the look-ups run out, the newest cases have had them.
+    for (CommandRow& row : rows | std::views::reverse) {
         const std::optional<AccountRef> account =
             row.status != CommandStatus::Processed && row.currency.isEmpty() ? accountOf(row) : std::nullopt;
         if (!account)

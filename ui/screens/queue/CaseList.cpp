@@ -274,6 +274,9 @@ void CaseList::describeEmptiness() {
     else if (m_search.queue == desk::Queue::Jobs && m_session.status().syncedAt &&
              !m_session.account().may("READ_SCHEDULER"))
         m_table->setPlaceholder(tr("You may not read this queue"), tr("Seeing failed jobs takes READ_SCHEDULER."));
+    else if (m_search.queue != desk::Queue::Jobs && m_session.account().feed == client::FeedKind::Audits &&
+             !m_session.account().headOffice)
+        m_table->setPlaceholder(tr("Nothing that you may see"), tr("The head office may have open cases."));
     else if (error && !m_session.status().syncedAt)
         m_table->setPlaceholder(tr("Nothing has been read yet"), error->message);
     else if (m_searching || !m_session.status().syncedAt)
