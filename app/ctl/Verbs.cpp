@@ -19,6 +19,7 @@ Verbs journalVerbs();
 Verbs listVerbs();
 Verbs noteVerbs();
 Verbs overviewVerbs();
+Verbs policyVerbs();
 Verbs resolveVerbs();
 Verbs retryVerbs();
 Verbs runVerbs();
@@ -35,7 +36,7 @@ Verbs allVerbs() {
     verbs << retryVerbs() << resolveVerbs() << approvalVerbs() << dismissVerbs() << runVerbs() << journalVerbs();
     verbs << overviewVerbs() << chartVerbs() << exportVerbs();
     verbs << assignVerbs() << noteVerbs() << viewVerbs() << handoverVerbs();
-    verbs << businessDateVerbs() << codeVerbs() << connectionVerbs();
+    verbs << businessDateVerbs() << codeVerbs() << policyVerbs() << connectionVerbs();
     verbs << serveVerbs() << sampleVerbs() << userVerbs();
     verbs << instructionJobVerbs() << instructionVerbs();
     return verbs;

@@ -6,6 +6,10 @@
 namespace redrive::desk {
 
 enum class Action { Retry, Approve, Reject, Dismiss, Restore, Continue, Replay, Rethrow, Abort };
+/// The action's bit in Case::offers.
+[[nodiscard]] constexpr quint16 offerOf(Action action) {
+    return quint16(1U << unsigned(action));
+}
 enum class Verdict { Ready, Blocked, NeedsDecision, AlreadyDone };
 /// Which status colour goes with some words.
 enum class Tone { Neutral, Good, Warning, Bad, Info };

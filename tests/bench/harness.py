@@ -61,7 +61,8 @@ class Bench:
     runs: int
 
     @contextmanager
-    def engine(self, database: str | None = None, sample: int | None = None) -> Iterator[Engine]:
+    def engine(self, database: str | None = None, sample: int | None = None,
+               configuration: str | None = None) -> Iterator[Engine]:
         """Serves a new store: empty, or the sample bank with `sample` commands."""
         password = secrets.token_urlsafe()
         with tempfile.TemporaryDirectory(prefix="redrive-bench-") as folder:
@@ -71,6 +72,9 @@ class Bench:
                 subprocess.run([self.program, "sample", *store, "--commands", str(sample)], env=environment,
                                stdout=subprocess.DEVNULL, check=True)
             serve = [self.program, "serve", *store, "--listen", "127.0.0.1:0"]
+            if configuration:
+                Path(folder, "flows.toml").write_text(configuration)
+                serve += ["--config", f"{folder}/flows.toml"]
             with subprocess.Popen(serve + (["--database", database] if database else []), env=environment,
                                   stdout=subprocess.PIPE, text=True) as server:
                 try:

@@ -65,6 +65,19 @@ Columns<CaseRow> failureColumns(const Session& session) {
     };
 }
 
+Columns<CaseRow> transactionColumns(const Session& session) {
+    Columns<CaseRow> columns = failureColumns(session);
+    for (ColumnOf<CaseRow>& each : columns) {
+        if (each.heading.id == "command") {
+            each.heading.title = Text::tr("Flow and step");
+            each.heading.width = 150;
+        } else if (each.heading.id == "attempts") {
+            each.heading.title = Text::tr("Calls");
+        }
+    }
+    return columns;
+}
+
 Columns<CaseRow> jobColumns(const Session& session) {
     return {
         idColumn(),
@@ -112,6 +125,8 @@ Cell outlookCell(const CaseRow& row) {
 }
 
 Columns<CaseRow> caseColumns(desk::Queue queue, const Session& session) {
+    if (queue == desk::Queue::Transactions)
+        return transactionColumns(session);
     if (queue == desk::Queue::Approvals)
         return approvalColumns(session);
     return queue == desk::Queue::Jobs ? jobColumns(session) : failureColumns(session);
@@ -119,10 +134,18 @@ Columns<CaseRow> caseColumns(desk::Queue queue, const Session& session) {
 
 std::optional<desk::Column> sortKeyOf(const QString& id) {
     using enum desk::Column;
-    static const QHash<QString, desk::Column> keys{
-        {"id", Id},       {"command", Command}, {"subject", Subject},   {"customer", Customer},
-        {"maker", Maker}, {"owner", Owner},     {"cause", Cause},       {"amount", Amount},
-        {"last", LastAttempt}, {"opened", Opened}, {"attempts", Attempts}, {"outlook", Outlook}};
+    static const QHash<QString, desk::Column> keys{{"id", Id},
+                                                   {"command", Command},
+                                                   {"subject", Subject},
+                                                   {"customer", Customer},
+                                                   {"maker", Maker},
+                                                   {"owner", Owner},
+                                                   {"cause", Cause},
+                                                   {"amount", Amount},
+                                                   {"last", LastAttempt},
+                                                   {"opened", Opened},
+                                                   {"attempts", Attempts},
+                                                   {"outlook", Outlook}};
     return keys.contains(id) ? std::optional(keys[id]) : std::nullopt;
 }
 

@@ -7,8 +7,10 @@
 #include "ui/screens/controls/DateScreen.h"
 #include "ui/screens/journal/JournalScreen.h"
 #include "ui/screens/overview/OverviewScreen.h"
+#include "ui/screens/policies/PoliciesScreen.h"
 #include "ui/screens/queue/QueueScreen.h"
 #include "ui/screens/runs/RunsScreen.h"
+#include "ui/screens/transactions/TransactionsScreen.h"
 
 namespace redrive::ui {
 
@@ -22,6 +24,8 @@ ScreenEntry queueEntry(desk::Queue queue) {
     const auto make = [queue](Context context) -> Screen* {
         if (queue == desk::Queue::Approvals)
             return new ApprovalsScreen(context);
+        if (queue == desk::Queue::Transactions)
+            return new TransactionsScreen(context);
         return new QueueScreen(context, queue);
     };
     const auto openCases = [queue](const Session& session) {
@@ -38,7 +42,7 @@ QString activeRuns(const Session& session) {
 
 } // namespace
 
-std::vector<ScreenEntry> screensFor(const Session& /*session*/) {
+std::vector<ScreenEntry> screensFor(const Session& session) {
     const QString record = Text::tr("Record");
     const QString controls = Text::tr("Controls");
     std::vector<ScreenEntry> screens{{"overview", {}, Text::tr("Overview"), makeScreen<OverviewScreen>}};
@@ -47,6 +51,8 @@ std::vector<ScreenEntry> screensFor(const Session& /*session*/) {
     screens.push_back({"journal", record, Text::tr("Journal"), makeScreen<JournalScreen>});
     screens.push_back({"business-date", controls, Text::tr("Business date"), makeScreen<DateScreen>});
     screens.push_back({"codes", controls, Text::tr("Recoverable codes"), makeScreen<CodesScreen>});
+    if (session.account().kind == client::ServerKind::Engine)
+        screens.push_back({"policies", controls, Text::tr("Fault policies"), makeScreen<PoliciesScreen>});
     return screens;
 }
 

@@ -104,8 +104,17 @@ void CaseBook::loadChanges(qint64 afterRevision) {
 
 bool CaseBook::flush(qint64 revision) {
     const bool looksChanged = m_alikes.flush(revision);
-    if (m_unsaved.empty())
+    if (m_unsaved.empty() && m_marked.empty())
         return looksChanged;
+    for (const CaseRef ref : std::exchange(m_marked, {})) {
+        const Case& c = (*this)[ref];
+        m_database.run(
+            QStringLiteral(
+                "UPDATE cases SET owner = ?, dismissed_at = ?, confirmed_at = ?, held_by = ?, edited_look = ?, "
+                "edited_target = ?, doubt_item = ?, doubt_attempt = ?, doubt_at = ?, revision = ? WHERE ref = ?"),
+            c.owner, c.dismissedAt, c.confirmedAt, c.heldBy, c.editedLook, c.editedTarget, c.doubtItem, c.doubtAttempt,
+            c.doubtAt, revision, ref);
+    }
     std::ranges::sort(m_unsaved);
     m_unsaved.erase(std::unique(m_unsaved.begin(), m_unsaved.end()), m_unsaved.end());
     const QString replace =

@@ -31,6 +31,13 @@ public:
         apply(changed);
         save(std::move(changed));
     }
+    /// The same, and quicker, for a change to nothing but what this desk records on a case.
+    template <class Change> void mark(CaseRef ref, Change apply) {
+        Case changed = (*this)[ref];
+        apply(changed);
+        m_marked.push_back(ref);
+        place(std::move(changed));
+    }
 
     void loadChanges(qint64 afterRevision);
     /// Whether anything had changed.
@@ -47,6 +54,7 @@ private:
     /// Causes, makers and the like are held once.
     QSet<QString> m_shared;
     CaseRefs m_unsaved;
+    CaseRefs m_marked;
     /// New cases, which `find` cannot get from the file yet.
     QHash<std::pair<int, QString>, CaseRef> m_unsavedIds;
     bool m_hasForgotten = false;

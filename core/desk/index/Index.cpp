@@ -103,7 +103,7 @@ void Index::markSynced() {
 
 void Index::forgetServerLog() {
     for (const char* table : {"attempts", "successes", "looks", "case_texts", "server_changes", "traffic",
-                              "transactions", "transaction_trails"})
+                              "transactions", "unedited_transactions", "transaction_trails"})
         m_database->execute(QString("DELETE FROM ") + table);
     m_database->execute("UPDATE cases SET summary = x''");
     m_database->execute("DELETE FROM facts WHERE name LIKE 'feed%'");

@@ -36,7 +36,7 @@ RunBook::RunBook(Index& index, const Run& run) : m_index(index), m_run(run), m_s
 void RunBook::hold(const StoredItem& item) {
     if (m_index.cases()[item.ref].heldBy != RunId::None)
         return;
-    m_index.cases().change(item.ref, [&](Case& subject) {
+    m_index.cases().mark(item.ref, [&](Case& subject) {
         subject.heldBy = m_run.id;
         if (item.editedLook != Print::None && !subject.isInDoubt()) {
             subject.editedLook = item.editedLook;
@@ -57,7 +57,7 @@ void RunBook::doubt(StoredItem item, const QString& note) {
     item.outcome = Outcome::Unknown;
     item.note = note;
     m_store.save(item);
-    m_index.cases().change(item.ref, [&](Case& subject) {
+    m_index.cases().mark(item.ref, [&](Case& subject) {
         subject.doubtItem = item.id;
         subject.doubtAttempt = item.basis;
         subject.doubtAt = m_index.now();
@@ -73,7 +73,7 @@ void RunBook::conclude(StoredItem item, const Conclusion& conclusion) {
     item.outcome = conclusion.outcome;
     item.note = conclusion.note;
     m_store.save(item);
-    m_index.cases().change(item.ref, [&](Case& subject) {
+    m_index.cases().mark(item.ref, [&](Case& subject) {
         if (item.action == Action::Dismiss || item.action == Action::Restore)
             subject.dismissedAt = item.action == Action::Dismiss ? std::optional(m_index.now()) : std::nullopt;
         else if (conclusion.outcome == Outcome::Succeeded && subject.standing == Standing::Open &&
@@ -96,7 +96,7 @@ void RunBook::skip(StoredItem item, Reason reason) {
         item.note = Text::tr("%1 holds it in run %2.").arg(holder->user, QString::number(qint64(holder->id)));
     if (wasPlanned) {
         m_store.save(item);
-        m_index.cases().change(item.ref, [&](Case& changed) { letGo(changed); });
+        m_index.cases().mark(item.ref, [&](Case& changed) { letGo(changed); });
     } else {
         m_store.add(item);
     }
@@ -125,7 +125,7 @@ void RunBook::windUp() {
             m_store.save(item);
         }
         if (m_index.cases()[item.ref].heldBy == m_run.id)
-            m_index.cases().change(item.ref, [&](Case& subject) { letGo(subject); });
+            m_index.cases().mark(item.ref, [&](Case& subject) { letGo(subject); });
     }
     m_store.setLive(m_run.id, false, over ? std::optional(m_index.now()) : std::nullopt);
     m_index.runLocks().release(m_run.id);

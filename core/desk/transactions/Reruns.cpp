@@ -1,6 +1,6 @@
 #include "core/desk/transactions/Reruns.h"
 
-#include "core/client/Api.h"
+#include "core/client/Flows.h"
 #include "core/desk/Desk.h"
 #include "core/desk/index/Index.h"
 #include "core/desk/transactions/TransactionCases.h"
@@ -15,11 +15,11 @@ using StepLists = QMap<std::pair<QString, QString>, QStringList>;
 /// How many transactions, by step.
 using StepCounts = QMap<QString, int>;
 
-StepLists stepListsOf(const Json& flows) {
+StepLists stepListsOf(const std::vector<client::Flow>& flows) {
     StepLists lists;
-    for (const Json& flow : flows.children()) {
-        for (const Json& step : flow["steps"].children())
-            lists[{flow["name"].text(), step["scope"].text()}] << step["name"].text();
+    for (const client::Flow& flow : flows) {
+        for (const client::FlowStep& step : flow.steps)
+            lists[{flow.name, step.scope}] << step.name;
     }
     return lists;
 }
@@ -70,7 +70,7 @@ void countReruns(Index& index, const StepLists& lists, Plan& plan) {
 Result<> describeReruns(Desk& desk, Plan& plan) {
     if (plan.items.empty() || (plan.from.isEmpty() && plan.items.front().action != Action::Replay))
         return {};
-    return desk.api().get("/recovery/flows").map(stepListsOf).and_then([&](const StepLists& lists) -> Result<> {
+    return client::readFlows(desk.api()).map(stepListsOf).and_then([&](const StepLists& lists) -> Result<> {
         QStringList known;
         for (const QStringList& steps : lists)
             known += steps;

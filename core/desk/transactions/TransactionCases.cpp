@@ -27,6 +27,10 @@ QString titleOfFault(const QString& code, const Json& message) {
     return title.isEmpty() ? withoutIdsAndDates(message.text()) : title;
 }
 
+bool isAboutToCall(QByteArrayView phase) {
+    return phase == "marked" || phase == "ready" || phase == "calling";
+}
+
 void describeStanding(Case& subject, const Json& item) {
     const Json phaseValue = item["phase"];
     const QByteArrayView phase = phaseValue.utf8();
@@ -67,6 +71,9 @@ void applyTransaction(Index& index, const Json& item) {
     CaseBook& cases = index.cases();
     const QString id = QString::number(item["id"].integer().value_or(0));
     const Case* known = cases.find(Queue::Transactions, id);
+    // A run shows its cases as retrying already, so only how they come out is worth a write.
+    if (known && known->heldBy != RunId::None && isAboutToCall(item["phase"].utf8()))
+        return;
     Case subject =
         known ? *known : cases.blank(Queue::Transactions, id, instantOf(item["startedAt"].integer().value_or(0)));
     const int calls = int(item["calls"].integer().value_or(0));
@@ -101,6 +108,10 @@ void applyTransaction(Index& index, const Json& item) {
     const CaseRef ref = cases.save(std::move(subject));
     if (!words.isEmpty())
         index.texts().add(ref, words);
+    if (known && newPayload)
+        index.database().run(
+            "INSERT OR IGNORE INTO unedited_transactions SELECT case_ref, ?, item FROM transactions WHERE case_ref = ?",
+            cases[ref].lastAttempt, ref);
     if (waits || newPayload)
         index.database().run(QStringLiteral("INSERT OR REPLACE INTO transactions VALUES (?, ?)"), ref,
                              item.raw().toByteArray());
@@ -120,7 +131,10 @@ Result<> syncTransactions(Desk& desk) {
 }
 
 Json storedTransaction(Index& index, const Case& subject) {
-    sql::Rows row = index.database().select("SELECT item FROM transactions WHERE case_ref = ?", subject.ref);
+    sql::Rows row = index.database().select(
+        "SELECT coalesce((SELECT item FROM unedited_transactions WHERE case_ref = t.case_ref AND edited_in > ? ORDER "
+        "BY edited_in LIMIT 1), item) FROM transactions t WHERE case_ref = ?",
+        subject.lastAttempt, subject.ref);
     return row.next() ? Json::parseOrMissing(row.bytes()) : Json{};
 }
 

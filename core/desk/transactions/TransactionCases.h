@@ -17,9 +17,6 @@ class Index;
 [[nodiscard]] Json storedTransaction(Index& index, const Case& subject);
 
 [[nodiscard]] Print actionKeyPrint(QByteArrayView key);
-[[nodiscard]] constexpr quint16 offerOf(Action action) {
-    return quint16(1U << unsigned(action));
-}
 
 /// Fills in the amount, the subject and the customer.
 void describeTransactionPayload(Case& subject, const Json& payload);

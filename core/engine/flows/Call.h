@@ -38,6 +38,8 @@ struct HttpTarget {
     /// Whether to pass by any proxy that the environment names.
     bool direct = false;
     QString caFile;
+    /// "sha256//…": trust the server with this public key alone, whatever its certificate says.
+    QByteArray pinnedKey;
 };
 
 struct HttpCall {

@@ -73,7 +73,7 @@ std::optional<Call> FaultHandling::follow(const Policy& policy, QString actionId
             continue;
         }
         if (action->kind == Java) {
-            if (++used > Flow::MostLoops)
+            if (++used > policies::MostLoops)
                 break;
             if (std::optional<Call> call = programCall(policy, *action)) {
                 tries.asking = true;
@@ -170,8 +170,8 @@ void FaultHandling::recover() {
 }
 
 void FaultHandling::replay() {
-    if (++m_transaction.loops > Flow::MostLoops)
-        return end(Phase::Parked, Text::tr("It was replayed %1 times and still fails").arg(Flow::MostLoops));
+    if (++m_transaction.loops > policies::MostLoops)
+        return end(Phase::Parked, Text::tr("It was replayed %1 times and still fails").arg(policies::MostLoops));
     note(Text::tr("The policy replays it from the first step"));
     m_transaction.tries = {};
     rewind(m_transaction, m_flow, *m_flow.next(m_transaction.scope));
@@ -208,7 +208,7 @@ void FaultHandling::afterHandler(const Step& step) {
     const ErrorHandling::Then then = m_flow.onError.value_or(ErrorHandling{}).then;
     if (then == Abort)
         return end(Phase::Faulted, Text::tr("The error handler ended it"));
-    if (then == Park || (then == Retry && ++m_transaction.loops > Flow::MostLoops))
+    if (then == Park || (then == Retry && ++m_transaction.loops > policies::MostLoops))
         return end(Phase::Parked, Text::tr("The error handler has run, and leaves it to a person"));
     if (then == Continue)
         finishStep(m_transaction, step);

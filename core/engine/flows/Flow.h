@@ -42,9 +42,6 @@ struct ErrorHandling {
 };
 
 struct Flow {
-    /// How often a policy may replay a transaction, or a handler send it back, before a person is asked.
-    static constexpr int MostLoops = 3;
-
     QString name;
     std::vector<Step> steps;
     std::optional<Template> orderKey;

@@ -29,6 +29,11 @@ public:
         curl_easy_setopt(m_handle, CURLOPT_PREREQDATA, this);
         if (target.direct)
             curl_easy_setopt(m_handle, CURLOPT_PROXY, "");
+        if (!target.pinnedKey.isEmpty()) {
+            curl_easy_setopt(m_handle, CURLOPT_PINNEDPUBLICKEY, target.pinnedKey.constData());
+            curl_easy_setopt(m_handle, CURLOPT_SSL_VERIFYPEER, 0L);
+            curl_easy_setopt(m_handle, CURLOPT_SSL_VERIFYHOST, 0L);
+        }
         if (!target.caFile.isEmpty())
             curl_easy_setopt(m_handle, CURLOPT_CAINFO, QFile::encodeName(target.caFile).constData());
     }

@@ -1,5 +1,7 @@
 #include "core/engine/flows/Monitor.h"
 
+#include "core/engine/flows/FlowReport.h"
+
 namespace redrive::engine::flows {
 
 using namespace std::chrono_literals;
@@ -18,6 +20,10 @@ constexpr int ErrandThreads = 8;
 Monitor::Monitor(const Configuration& configuration, Writer& writer, Clock clock)
     : m_configuration(configuration), m_writer(writer), m_clock(std::move(clock)) {
     m_errands.setMaxThreadCount(ErrandThreads);
+    for (const Flow& flow : configuration.flows) {
+        for (const QString& warning : warningsOn(flow, configuration))
+            qWarning("%s", qUtf8Printable(warning));
+    }
     // Queued before any round, and before any request.
     m_writer.write(
         [&configuration](WriteScope& scope) {

@@ -1,5 +1,6 @@
 #include "core/engine/flows/Views.h"
 
+#include "core/engine/flows/FlowReport.h"
 #include "core/engine/flows/Intervention.h"
 
 namespace redrive::engine::flows {
@@ -30,19 +31,11 @@ const char* stateAt(const Transaction& transaction, const Step& step, const Step
     return transaction.phase >= Phase::Handling || transaction.phase == Phase::Sleeping ? "failed" : "current";
 }
 
-JsonObject describeStep(const Step& step) {
-    return JsonObject()
-        .add("name", step.name)
-        .add("kind", step.kind)
-        .add("summary", step.summary)
-        .add("scope", step.scope);
-}
-
 JsonArray stepsOf(const Transaction& transaction, const Flow& flow) {
     JsonArray steps;
     for (const Step& step : flow.steps) {
         const StepRecord* record = transaction.findRecord(step.name);
-        steps.add(describeStep(step)
+        steps.add(describe(step)
                       .add("state", stateAt(transaction, step, flow.step(transaction.step)))
                       .addPresent("key", record ? record->key : QString{}));
     }
@@ -137,13 +130,6 @@ JsonObject describeFully(sql::Database& database, const Configuration& configura
     addOrder(item, database, transaction);
     addChildren(item, database, transaction.id);
     return item.add("history", historyOf(database, transaction.id));
-}
-
-JsonObject describe(const Flow& flow) {
-    JsonArray steps;
-    for (const Step& step : flow.steps)
-        steps.add(describeStep(step));
-    return JsonObject().add("name", flow.name).add("steps", steps).add("catchesErrors", flow.onError.has_value());
 }
 
 Feed transactionFeed() {

@@ -10,7 +10,6 @@ namespace redrive::engine::flows {
 /// The same with its steps, its relatives and its history.
 [[nodiscard]] JsonObject describeFully(sql::Database& database, const Configuration& configuration,
                                        const Transaction& transaction);
-[[nodiscard]] JsonObject describe(const Flow& flow);
 
 /// The transactions that have ever failed or been held.
 [[nodiscard]] Feed transactionFeed();

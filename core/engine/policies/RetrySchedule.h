@@ -27,6 +27,8 @@ struct RetrySchedule {
     [[nodiscard]] Duration waitBefore(int number) const;
 };
 
+/// How often a replay, a program or an error handler may come round again before a person is asked.
+inline constexpr int MostLoops = 3;
 /// The rounds of automatic recovery that follow a policy's retries when they have no failure action.
 inline constexpr RetrySchedule UsualRecovery{2, std::chrono::minutes(1)};
 

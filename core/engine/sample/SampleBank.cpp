@@ -1,7 +1,9 @@
 #include "core/engine/sample/SampleBank.h"
 
+#include "core/domain/PrivateFiles.h"
 #include "core/domain/Text.h"
 #include "core/engine/sample/Month.h"
+#include "core/engine/sample/Remittances.h"
 #include "core/engine/store/Store.h"
 
 #include <QDir>
@@ -11,11 +13,30 @@ namespace redrive::engine {
 
 namespace {
 
+/// A file that the folder has already is its owner's, and stays.
+Result<> copyFlows(const QString& folder) {
+    Result<> copied;
+    for (const QFileInfo& file : QDir(":/sample").entryInfoList(QDir::Files)) {
+        if (const QString copy = folder + '/' + file.fileName(); copied && !QFile::exists(copy))
+            copied = readFile(file.filePath()).and_then([&](const QByteArray& bytes) {
+                return writePrivateFile(copy, bytes);
+            });
+    }
+    return copied;
+}
+
 Result<> fillSample(const QString& folder, const SampleOptions& options) {
+    const Result<Configuration> configuration = readConfiguration(usualConfigurationFile(":/sample"));
+    if (!configuration)
+        return fail(configuration.error());
+    SampleOptions month = options;
+    month.commands -= sample::remittanceCommands(options.commands);
     const Instant now = options.clock();
     return openStore({folder}, now).and_then([&](const std::unique_ptr<sql::Database>& database) {
         return sql::guarded([&] {
-            sample::liveAMonth(*database, options, now);
+            sample::liveAMonth(*database, month, now);
+            if (month.commands < options.commands)
+                sample::parkRemittances(*database, *configuration, now);
             // Only the main file is moved into place, so it must hold everything.
             database->execute("PRAGMA journal_mode = DELETE");
         });
@@ -39,7 +60,7 @@ Result<> makeSampleBank(const QString& dataFolder, const SampleOptions& options)
     QDir workshop(dataFolder + "/sample.partial");
     workshop.removeRecursively();
     const auto tidy = qScopeGuard([&] { workshop.removeRecursively(); });
-    if (Result<> filled = fillSample(workshop.path(), options); !filled)
+    if (Result<> filled = fillSample(workshop.path(), options).and_then([&] { return copyFlows(dataFolder); }); !filled)
         return filled;
     if (QFile store(storeFile(workshop.path())); !store.rename(storeFile(dataFolder)))
         return fail(ErrorCode::Storage,

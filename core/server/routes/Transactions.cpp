@@ -1,6 +1,7 @@
 #include "core/domain/Text.h"
 #include "core/engine/Engine.h"
 #include "core/engine/commands/Processing.h"
+#include "core/engine/flows/FlowReport.h"
 #include "core/engine/flows/Intervention.h"
 #include "core/engine/flows/Views.h"
 #include "core/server/Routes.h"
@@ -111,7 +112,7 @@ void readTransaction(Engine& engine, const Request& request, const Respond& resp
 void listFlows(Engine& engine, const Request&, const Respond& respond) {
     JsonArray flows;
     for (const engine::flows::Flow& flow : engine.configuration().flows)
-        flows.add(describe(flow));
+        flows.add(describe(flow, engine.configuration()));
     respond({200, flows.text()});
 }
 

@@ -27,7 +27,8 @@ QString planTitle(desk::Queue queue, const desk::Choices& choices, const Session
     const desk::Action action = choices.empty() ? desk::mainAction(queue) : choices.front().action;
     if (queue == desk::Queue::Approvals)
         return PlanDialog::tr("Review decisions on %1").arg(serverTitle(session));
-    return PlanDialog::tr("%1 %2 on %3").arg(desk::titleOf(action), desk::titleOf(queue).toLower(), serverTitle(session));
+    return PlanDialog::tr("%1 %2 on %3")
+        .arg(desk::titleOf(action), desk::titleOf(queue).toLower(), serverTitle(session));
 }
 
 bool reachesServer(const desk::Choices& choices) {
@@ -57,12 +58,13 @@ void showChanges(CodeView& view, const std::vector<desk::FieldChange>& changes) 
 PlanDialog::PlanDialog(Context context, desk::Queue queue, desk::PlanRequest request, bool oneByOne, QWidget* parent)
     : Dialog(planTitle(queue, request.choices, context.session), tr("Confirm"), parent, 700), m_context(context),
       m_queue(queue), m_request(std::move(request)), m_oneByOne(oneByOne), m_sends(reachesServer(m_request.choices)),
-      m_lines(column({}, 0)), m_remarks(paragraph()), m_changes(new CodeView(tr("Changes"), 8)), m_reason(reasonField()),
-      m_trial(new QCheckBox(tr("Try %1 first, and stop if they fail").arg(TrialSize))), m_rate(choice(tr("Rate"), "rate")),
-      m_pace(framed(row({m_trial, Stretch(), m_rate}))) {
+      m_lines(column({}, 0)), m_remarks(paragraph()), m_changes(new CodeView(tr("Changes"), 8)),
+      m_reason(reasonField()), m_trial(new QCheckBox(tr("Try %1 first, and stop if they fail").arg(TrialSize))),
+      m_rate(choice(tr("Rate"), "rate")), m_pace(framed(row({m_trial, Stretch(), m_rate}))) {
     addToTitle(serverMarks(context.session));
     body()->addLayout(column({m_lines, m_changes, m_remarks, m_reason, m_pace}, 12));
-    m_lines->addWidget(new Label(tr("Judging %1…").arg(casesText(qint64(m_request.choices.size()))), Label::Look::Muted));
+    m_lines->addWidget(
+        new Label(tr("Judging %1…").arg(casesText(qint64(m_request.choices.size()))), Label::Look::Muted));
     m_remarks->setObjectName("remarks");
     m_trial->setChecked(true);
     for (QWidget* later : std::initializer_list<QWidget*>{m_changes, m_remarks, m_pace})
@@ -95,7 +97,7 @@ void PlanDialog::present() {
     showChanges(*m_changes, m_plan->changes);
     m_changes->setHidden(m_plan->changes.empty());
 
-    QStringList remarks;
+    QStringList remarks = m_plan->remarks;
     if (m_sends && !m_plan->readyAmounts.isEmpty())
         remarks << tr("The ready cases total %1.").arg(moneyText(m_plan->readyAmounts));
     if (m_sends && m_plan->backdated > 0)
@@ -139,6 +141,8 @@ void PlanDialog::presentLines() {
         }
         addLine(line, words);
     }
+    if (m_plan->rerunsFinishedSteps)
+        taken.push_back(&Decisions::repeatEffects);
     for (const Decision decision : taken)
         m_lines->addLayout(row({decisionBox(decision)}, 0, {0, 8, 0, 0}));
 }
@@ -165,7 +169,9 @@ void PlanDialog::addLine(const desk::PlanLine& line, QBoxLayout* words) {
 QWidget* PlanDialog::decisionBox(Decision decision) {
     if (decision == &Decisions::evenIfAlike && !m_oneByOne)
         return paragraph(tr("To send any of these, tick them one by one."), Label::Look::Muted);
-    auto* box = new QCheckBox(decision == &Decisions::newKey        ? tr("Send them, with a new key where one is needed")
+    auto* box = new QCheckBox(decision == &Decisions::repeatEffects
+                                  ? tr("Repeat their effects: give the finished steps new keys")
+                              : decision == &Decisions::newKey ? tr("Send them, with a new key where one is needed")
                               : decision == &Decisions::evenIfAlike ? tr("Both were meant: send them all the same")
                                                                     : tr("Send them without a checker"));
     box->setObjectName("decision");
@@ -178,7 +184,8 @@ QWidget* PlanDialog::decisionBox(Decision decision) {
 }
 
 void PlanDialog::viewCases(const desk::PlanLine& line) {
-    auto* dialog = new Dialog(dotted({casesText(qint64(line.cases.size())), desk::summaryOf(line.reason)}), {}, this, 900);
+    auto* dialog =
+        new Dialog(dotted({casesText(qint64(line.cases.size())), desk::summaryOf(line.reason)}), {}, this, 900);
     auto* model = new LazyModel<desk::CaseRef, desk::CaseRow>(m_context.session, desk::caseRows,
                                                               caseColumns(m_queue, m_context.session), dialog);
     model->setIds(line.cases);
@@ -192,9 +199,8 @@ void PlanDialog::viewCases(const desk::PlanLine& line) {
 }
 
 void PlanDialog::confirm() {
-    const desk::RunOptions options{.reason = m_reason->text().trimmed(),
-                                   .rate = m_rate->currentData().toDouble(),
-                                   .trial = m_trial->isChecked()};
+    const desk::RunOptions options{
+        .reason = m_reason->text().trimmed(), .rate = m_rate->currentData().toDouble(), .trial = m_trial->isChecked()};
     if (options.reason.isEmpty()) {
         restyle(m_reason, "wrong", true);
         m_reason->setFocus();

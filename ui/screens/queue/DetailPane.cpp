@@ -11,6 +11,16 @@
 
 namespace redrive::ui {
 
+namespace {
+
+/// A flow's keys read "rdf-<transaction>-…".
+QString transactionOf(const desk::Detail& command) {
+    const auto attempt = std::ranges::find(command.timeline, desk::Moment::Kind::Attempt, &desk::Moment::kind);
+    return attempt == command.timeline.end() ? QString() : attempt->key.section('-', 1, 1);
+}
+
+} // namespace
+
 DetailPane::DetailPane(Context context)
     : m_context(context), m_query(new Query(context.session, this)), m_title(paragraph({}, Label::Look::Title)),
       m_subtitle(paragraph({}, Label::Look::Muted)), m_verdict(new Banner(Qt::Vertical)), m_timeline(new Timeline),
@@ -31,6 +41,10 @@ DetailPane::DetailPane(Context context)
     m_content = framed(column({{scrolled(m_sections), 1}, rule(), m_buttons}, 0));
     setLayout(column({m_content, m_empty}, 0));
     follow(desk::CaseRef::None);
+}
+
+void DetailPane::addSectionAbove(QWidget* section) {
+    m_sections->insertWidget(m_sections->indexOf(m_verdict) + 1, section);
 }
 
 void DetailPane::addSection(QWidget* section) {
@@ -75,9 +89,10 @@ void DetailPane::present() {
     const QString age = desk::isClosed(detail.row.state)
                             ? desk::titleOf(detail.row.state).toLower()
                             : tr("open for %1").arg(durationText(session.now() - item.firstAt));
-    m_subtitle->setText(clipped(dotted({tr("Case %1").arg(item.id), age, item.customer == item.subject ? "" : item.customer,
-                                        item.amount ? moneyText(*item.amount, item.currency) : QString()}),
-                                240));
+    m_subtitle->setText(
+        clipped(dotted({tr("Case %1").arg(item.id), age, item.customer == item.subject ? "" : item.customer,
+                        item.amount ? moneyText(*item.amount, item.currency) : QString()}),
+                240));
     presentVerdict();
     m_timeline->setMoments(detail.timeline, session);
 
@@ -88,9 +103,10 @@ void DetailPane::present() {
     const bool whole = m_request->setCode(detail.preview, marks) && !detail.partial;
     m_request->setHidden(detail.preview.isEmpty());
     m_requestLine->setHidden(detail.preview.isEmpty() && detail.requestLine.isEmpty());
-    m_partial->setOrHide(whole ? QString()
-                               : tr("Partial preview. The whole request, of %1, is kept and would be sent.")
-                                     .arg(locale().formattedDataSize(detail.payloadBytes, 1, QLocale::DataSizeSIFormat)));
+    m_partial->setOrHide(whole
+                             ? QString()
+                             : tr("Partial preview. The whole request, of %1, is kept and would be sent.")
+                                   .arg(locale().formattedDataSize(detail.payloadBytes, 1, QLocale::DataSizeSIFormat)));
     m_empty->hide();
     m_content->show();
 }
@@ -107,6 +123,8 @@ void DetailPane::presentVerdict() {
         leadTo(tr("Move the business date…"), "business-date", {});
     else if (row.outlook == desk::Reason::HeldByRun)
         leadTo(tr("Show the run"), "runs", QString::number(qint64(row.item.heldBy)));
+    else if (row.outlook == desk::Reason::OwnedByFlow && m_context.session.account().kind == client::ServerKind::Engine)
+        leadTo(tr("Show the transaction"), desk::nameOf(desk::Queue::Transactions), "id:" + transactionOf(*m_detail));
     else if (row.outlook == desk::Reason::AwaitingChecker)
         leadTo(tr("Open Approvals"), desk::nameOf(desk::Queue::Approvals), {});
     m_verdict->say(std::move(message));

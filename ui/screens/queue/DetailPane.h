@@ -26,6 +26,8 @@ public:
     /// Null until the case that is followed has been read.
     [[nodiscard]] const desk::Detail* detail() const;
 
+    /// Between the verdict and the attempts.
+    void addSectionAbove(QWidget* section);
     /// Below the request.
     void addSection(QWidget* section);
     /// At the foot, which never scrolls away.

@@ -60,6 +60,7 @@ Columns<RunItem> runItemColumns() {
 QString decisionsText(const desk::Decisions& decisions) {
     return dotted({decisions.newKey ? RunsScreen::tr("new keys allowed") : QString(),
                    decisions.evenIfAlike ? RunsScreen::tr("look-alikes sent") : QString(),
+                   decisions.repeatEffects ? RunsScreen::tr("effects repeated") : QString(),
                    decisions.withoutChecker ? RunsScreen::tr("sent without a checker") : QString()});
 }
 

@@ -36,7 +36,8 @@ HttpStep::HttpStep(const Section& settings, Step& step)
     : m_target{.method = settings.choice("method", {"POST", "PUT", "PATCH", "DELETE", "GET"}).toLatin1(),
                .timeout = settings.seconds("timeout", 30s, 1ms),
                .atOnce = int(settings.number("concurrency", HttpTarget{}.atOnce, 1, 256)),
-               .caFile = settings.path("ca_file")},
+               .caFile = settings.path("ca_file"),
+               .pinnedKey = settings.text("pinned_key").toLatin1()},
       m_url(readTemplate(settings, "url", Template::Use::Url).value_or(Template{})),
       m_body(readTemplate(settings, "body", Template::Use::JsonBody)), m_headers(readHeaders(settings)),
       m_user(readCredential(settings, "user")), m_password(readCredential(settings, "password")),
@@ -45,6 +46,8 @@ HttpStep::HttpStep(const Section& settings, Step& step)
     m_target.direct = host == "localhost" || host == "::1" || host.startsWith("127.");
     if (!m_target.caFile.isEmpty() && !QFileInfo(m_target.caFile).isReadable())
         settings.mistake("ca_file", Text::tr("Cannot read %1.").arg(m_target.caFile));
+    if (settings.has("pinned_key") && !m_target.pinnedKey.startsWith("sha256//"))
+        settings.mistake("pinned_key", Text::tr("\"pinned_key\" looks like \"sha256//BASE64\"."));
     const auto namesType = [](const Header& header) { return header.name.toLower() == "content-type"; };
     if (m_target.method != "GET" && std::ranges::none_of(m_headers, namesType))
         m_fixedHeaders << "Content-Type: application/json";
