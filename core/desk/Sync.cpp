@@ -112,13 +112,17 @@ Result<> Sync::readCommandLog(const std::function<void(SyncProgress)>& progress)
                 return fail(same.error());
         }
         const SyncProgress extent{qint64(page->rows.size()), page->remaining};
-        return ReadPage{
-            page->cursor, page->more, page->restarted, extent,
-            [entries = entriesOf(std::move(page->rows)), before = page->failuresBeforeWindow](Index& index) mutable {
-                applyCommandLog(index, std::move(entries));
-                if (before)
-                    index.setFact("feed.failuresBefore", QByteArray::number(*before));
-            }};
+        // A page that has a successor is hashed while that is read.
+        const auto entries = std::make_shared<std::future<std::vector<LogEntry>>>(
+            std::async(page->more ? std::launch::async : std::launch::deferred, entriesOf, std::move(page->rows)));
+        if (!page->more)
+            entries->wait();
+        return ReadPage{page->cursor, page->more, page->restarted, extent,
+                        [entries, before = page->failuresBeforeWindow](Index& index) {
+                            applyCommandLog(index, entries->get());
+                            if (before)
+                                index.setFact("feed.failuresBefore", QByteArray::number(*before));
+                        }};
     };
     return followFeed(m_desk, CursorFact, read, progress);
 }

@@ -33,6 +33,16 @@ class FineractDeskTest : public QObject {
     }
 
 private slots:
+    void anotherTenantsDatabaseIsNeverRead() {
+        const StandInFineract fineract(Version::V2026);
+        const TenantDatabase other(sql::Dialect::Postgres);
+        fineract.tenant().add({.age = 1h});
+        other.add({.age = 2h});
+        const TestDesk desk(fineract.connection().url, {.connection = {.sqlUrl = other.url()}});
+        QVERIFY_CONTAINS(errorOf(desk->sync()), "another tenant's");
+        QCOMPARE(must(status(*desk)).open[Queue::Commands], 0);
+    }
+
     void aFreedKeyIsUsedAgainUntilItWorks() {
         StandInFineract fineract(Version::V117);
         fineract.tenant().add({.id = 41, .key = "abc_RE41"});

@@ -4,7 +4,7 @@
 #include "core/client/Routes.h"
 #include "core/client/feeds/AuditLog.h"
 #include "core/client/feeds/ReportLog.h"
-#include "core/client/feeds/SqlLog.h"
+#include "core/client/feeds/TenantCheck.h"
 #include "core/domain/Text.h"
 
 namespace redrive::client {
@@ -26,25 +26,10 @@ Remark problem(const QString& text) {
     return {Finding::Level::Problem, text};
 }
 
-/// Retrying one tenant's failures on another would pay the wrong people. A replica may lag, so an absent row proves
-/// nothing; one with another time does.
-bool isAnotherTenant(Api& api, SqlLog& log, qint64 newestId) {
-    for (const Json& audit : AuditList(api, std::nullopt).above(newestId - 1, 1, false).value_or(std::vector<Json>())) {
-        const Result<StoredCommands> stored = log.rows(idOf(audit) - 1, idOf(audit), 1);
-        if (stored && !stored->empty() && stored->front().madeAt != instantFromAnswer(audit["madeOnDate"]))
-            return true;
-    }
-    return false;
-}
-
 Remark onSqlFeed(Api& api, const Account& account) {
     SqlLog log(api.connection().sqlUrl, api.secrets().sqlPassword);
-    const Result<Glance> glance = log.glance({});
-    if (const Result<StoredCommands> read = glance.and_then([&](const Glance&) { return log.rows(0, 1, 1); }); !read)
+    if (const auto read = checkSameTenant(api, account, log).and_then([&] { return log.rows(0, 1, 1); }); !read)
         return problem(read.error().message);
-    const Result<Glance> audited = account.headOffice ? AuditLog(api).glance({}) : Glance();
-    if (audited && audited->newestId > 0 && isAnotherTenant(api, log, std::min(glance->newestId, audited->newestId)))
-        return problem(Text::tr("This database holds other commands than the server shows. It is another tenant's."));
     if (!log.readsAccounts())
         return limited(Text::tr("Read from the database, with errors and keys. Currencies and customers' names need "
                                 "SELECT on m_client, m_loan and m_savings_account."));

@@ -5,16 +5,20 @@
 #include "core/client/feeds/EngineFeed.h"
 #include "core/client/feeds/LogFeed.h"
 #include "core/client/feeds/ReportLog.h"
-#include "core/client/feeds/SqlLog.h"
+#include "core/client/feeds/TenantCheck.h"
 
 namespace redrive::client {
 
 namespace {
 
-std::unique_ptr<CommandLog> openLog(Api& api, FeedKind kind) {
-    if (kind == FeedKind::Sql)
-        return std::make_unique<SqlLog>(api.connection().sqlUrl, api.secrets().sqlPassword);
-    if (kind == FeedKind::Report)
+Result<std::unique_ptr<CommandLog>> openLog(Api& api, const Account& account) {
+    if (account.feed == FeedKind::Sql) {
+        auto log = std::make_unique<SqlLog>(api.connection().sqlUrl, api.secrets().sqlPassword);
+        if (const Result<> same = checkSameTenant(api, account, *log); !same)
+            return fail(same.error());
+        return log;
+    }
+    if (account.feed == FeedKind::Report)
         return std::make_unique<ReportLog>(api);
     return std::make_unique<AuditLog>(api);
 }
@@ -27,8 +31,11 @@ Result<std::unique_ptr<CommandFeed>> openFeed(Api& api, const Account& account) 
     Result<Routes> routes = Routes::load(api.connection().routesFile);
     if (!routes)
         return fail(routes.error());
+    Result<std::unique_ptr<CommandLog>> log = openLog(api, account);
+    if (!log)
+        return fail(log.error());
     return std::make_unique<LogFeed>(
-        openLog(api, account.feed), std::move(*routes),
+        std::move(*log), std::move(*routes),
         LogFeed::Options{account.feed, api.connection().windowDays, account.mayRenameKeys});
 }
 
