@@ -34,8 +34,9 @@ pkg_check_modules(XlsxWriter REQUIRED IMPORTED_TARGET xlsxwriter)
 
 include_directories(${CMAKE_SOURCE_DIR})
 add_compile_definitions(REDRIVE_VERSION="${PROJECT_VERSION}")
-# Designated initialisers leave fields at their defaults on purpose.
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${REDRIVE_WERROR}>:-Werror>)
+# Designated initialisers leave fields at their defaults on purpose. GCC takes a batched source for a header.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
+    $<$<BOOL:${REDRIVE_WERROR}>:-Werror>)
 
 include(packaging/Targets.cmake)
 

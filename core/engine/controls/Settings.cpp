@@ -22,14 +22,14 @@ constexpr std::array<SettingKind, 8> SettingKinds{{
     {1, "maker-checker", "Commands whose permission is flagged wait for a checker."},
     {2, "enable-same-maker-checker", "A maker may check their own command."},
     {3, "enable-business-date", "Dates are judged by the stored business date, not by the calendar."},
-    {4, "enable-automatic-cob-date-adjustment", "Setting the business date sets the COB date to the day before."},
+    {4, "enable-automatic-cob-date-adjustment", "StoredSetting the business date sets the COB date to the day before."},
     {5, RecoverableCodesSetting, "Comma-separated error codes whose failures free their idempotency key."},
     {6, PartitionSizeSetting, "How many due standing instructions a worker takes at a time.", 1, 100'000},
     {7, ChunkSizeSetting, "How many standing instructions are tried in one transaction.", 1, 50'000},
     {8, WorkersSetting, "How many threads of each engine work on the standing instructions.", 1, 16},
 }};
 
-struct Setting {
+struct StoredSetting {
     SettingKind kind;
     bool enabled = false;
     qint64 number = 0;
@@ -37,12 +37,12 @@ struct Setting {
     QString text;
 };
 
-Outcome<Setting> loadSetting(sql::Database& database, qint64 id) {
+Outcome<StoredSetting> loadSetting(sql::Database& database, qint64 id) {
     if (const auto* kind = std::ranges::find(SettingKinds, id, &SettingKind::id); kind != SettingKinds.end()) {
         sql::Rows row = database.select(
             "SELECT enabled, number_value, date_value, string_value FROM settings WHERE name = ?", kind->name);
         if (row.next())
-            return Setting{*kind, row.boolean(), row.integer(), row.date(), row.text()};
+            return StoredSetting{*kind, row.boolean(), row.integer(), row.date(), row.text()};
     }
     return refuse(ApiError::notFound(unknownId("error.msg.configuration.id.invalid", Text::tr("setting"), id)));
 }
@@ -59,7 +59,7 @@ Outcome<qint64> settingId(const QString& name) {
 }
 
 Outcome<QByteArray> describeSetting(sql::Database& database, qint64 id) {
-    return loadSetting(database, id).map([](const Setting& setting) {
+    return loadSetting(database, id).map([](const StoredSetting& setting) {
         return JsonObject()
             .add("id", setting.kind.id)
             .add("name", setting.kind.name)
@@ -83,7 +83,7 @@ QByteArray describeSettings(sql::Database& database) {
 }
 
 Outcome<JsonObject> updateSetting(Execution& execution) {
-    const Outcome<Setting> before = loadSetting(execution.database(), execution.targetId);
+    const Outcome<StoredSetting> before = loadSetting(execution.database(), execution.targetId);
     if (!before)
         return refuse(before.error());
     Fields fields(execution.body, "globalConfiguration");
