@@ -22,7 +22,7 @@ constexpr std::array<SettingKind, 8> SettingKinds{{
     {1, "maker-checker", "Commands whose permission is flagged wait for a checker."},
     {2, "enable-same-maker-checker", "A maker may check their own command."},
     {3, "enable-business-date", "Dates are judged by the stored business date, not by the calendar."},
-    {4, "enable-automatic-cob-date-adjustment", "StoredSetting the business date sets the COB date to the day before."},
+    {4, "enable-automatic-cob-date-adjustment", "Setting the business date sets the COB date to the day before."},
     {5, RecoverableCodesSetting, "Comma-separated error codes whose failures free their idempotency key."},
     {6, PartitionSizeSetting, "How many due standing instructions a worker takes at a time.", 1, 100'000},
     {7, ChunkSizeSetting, "How many standing instructions are tried in one transaction.", 1, 50'000},
