@@ -44,6 +44,7 @@ redrive_library(domain core/domain PUBLIC Qt6::Core tl::expected PRIVATE simdjso
 redrive_library(sql core/sql PUBLIC redrive_domain PRIVATE Qt6::Sql redrive_resources)
 redrive_library(engine core/engine PUBLIC redrive_sql PRIVATE PkgConfig::Sodium CURL::libcurl
     tomlplusplus::tomlplusplus)
+target_link_libraries(redrive_engine PRIVATE csv qpid-proton-cpp)
 redrive_library(server core/server PUBLIC redrive_engine PRIVATE Boost::headers)
 redrive_library(client core/client PUBLIC redrive_sql PRIVATE CURL::libcurl Qt6::Network Qt6Keychain::Qt6Keychain csv)
 redrive_library(desk core/desk PUBLIC redrive_client PRIVATE PkgConfig::XlsxWriter)

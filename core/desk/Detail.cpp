@@ -31,8 +31,9 @@ void collectFields(const Json& parent, const QString& prefix, std::vector<Field>
 void addPayload(Detail& detail, const QByteArray& payload, const QStringList& offending) {
     const Json json = Json::parseOrMissing(payload);
     const QByteArray shown = json.hasValue() ? json.pretty() : payload;
-    detail.payloadBytes = payload.size();
-    detail.partial = shown.size() > PreviewBytes;
+    // A queue that holds only a part of the payload has given the size of the whole.
+    detail.partial = shown.size() > PreviewBytes || detail.payloadBytes > 0;
+    detail.payloadBytes = std::max(detail.payloadBytes, payload.size());
     detail.preview = QString::fromUtf8(shown.left(PreviewBytes));
     detail.fields = fieldsOf(json);
     for (Field& field : detail.fields)

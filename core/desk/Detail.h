@@ -47,6 +47,16 @@ struct Field {
 /// How much of a payload a detail shows.
 inline constexpr qsizetype PreviewBytes = 64 << 10;
 
+/// Where a rejected message came from, and what it became.
+struct MessageSource {
+    QString file;
+    qint64 line = 0;
+    QString column;
+    QString reason;
+    QString text; ///< The start of the original.
+    QString transaction;
+};
+
 struct Detail {
     CaseRow row;
     QString explanation; ///< Of the outlook.
@@ -59,6 +69,8 @@ struct Detail {
     QList<int> offendingLines; ///< Of the preview, from 0.
     /// The scalar fields, for editing: the first 200, without those longer than 1,000 bytes.
     std::vector<Field> fields;
+
+    std::optional<MessageSource> source;
 
     // Of a transaction:
     std::vector<StepMark> steps;

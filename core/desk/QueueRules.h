@@ -14,6 +14,7 @@ struct QueueWords {
     QString title; ///< "Commands"
     QString one;   ///< "command"
     QString many;
+    QString retry; ///< Where it has a better word than "Retry".
 };
 
 struct Conclusion {

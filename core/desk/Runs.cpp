@@ -155,7 +155,7 @@ QString deedOf(const Plan& plan) {
             .arg(countText(ready[Action::Approve]), countText(ready[Action::Reject]));
     const QueueWords& words = rulesOf(plan.queue).words();
     const Action action = ready.isEmpty() ? mainAction(plan.queue) : ready.firstKey();
-    const QString deed = titleOf(action) + ' ' + countText(ready.value(action), words.one, words.many);
+    const QString deed = titleOf(action, plan.queue) + ' ' + countText(ready.value(action), words.one, words.many);
     return plan.from.isEmpty() ? deed : Text::tr("%1 from %2").arg(deed, plan.from);
 }
 

@@ -86,6 +86,14 @@ enum class Reason : quint8 {
     NotInThisState,
     NoSuchStep,
     Ended,
+    // Of rejected messages
+    CanResubmit,
+    CanReread,
+    ResubmitAnyway,
+    NeedsRepair,
+    FileUnfit,
+    Returned,
+    DeliveredTwice,
 };
 
 /// The risks that an operator has accepted. They are recorded with the run.
@@ -112,6 +120,8 @@ struct Decisions {
 [[nodiscard]] QString nameOf(Verdict verdict);
 /// "Retry", "Needs a decision"
 [[nodiscard]] QString titleOf(Action action);
+/// In the queue's own word, if it has one.
+[[nodiscard]] QString titleOf(Action action, Queue queue);
 [[nodiscard]] QString titleOf(Verdict verdict);
 [[nodiscard]] Tone toneOf(Verdict verdict);
 /// What a queue's outlook is about: approving an approval, retrying the rest.

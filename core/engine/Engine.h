@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/intake/Intake.h"
 #include "core/engine/access/SignIn.h"
 #include "core/engine/commands/Command.h"
 #include "core/engine/controls/Scheduler.h"
@@ -44,6 +45,7 @@ private:
     Scheduler m_scheduler;
     flows::Monitor m_monitor;
     JobWorkers m_jobWorkers;
+    intake::Intake m_intake;
 };
 
 } // namespace redrive::engine

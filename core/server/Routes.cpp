@@ -37,6 +37,7 @@ Routes::Routes(const Clock& clock) {
     addBusinessDateRoutes(*this);
     addConfigurationRoutes(*this);
     addInstructionRoutes(*this);
+    addIntakeRoutes(*this);
     addInterventionRoutes(*this);
     addJobRoutes(*this);
     addLedgerRoutes(*this);

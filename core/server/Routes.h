@@ -68,6 +68,7 @@ void addBatchRoutes(Routes& routes);
 void addBusinessDateRoutes(Routes& routes);
 void addConfigurationRoutes(Routes& routes);
 void addInstructionRoutes(Routes& routes);
+void addIntakeRoutes(Routes& routes);
 void addInterventionRoutes(Routes& routes);
 void addJobRoutes(Routes& routes);
 void addLedgerRoutes(Routes& routes);

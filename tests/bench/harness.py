@@ -109,6 +109,11 @@ class Bench:
             print(f"  {name:<22}{median:>9,.0f}  ({min(each):,.0f} to {max(each):,.0f}){ratio}", flush=True)
 
 
+def peak_megabytes(engine: Engine) -> int:
+    status = Path(f"/proc/{engine.process}/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) // 1024
+
+
 def first_line(process: subprocess.Popen[str]) -> str:
     assert process.stdout
     line = process.stdout.readline().strip()

@@ -26,6 +26,8 @@ private slots:
         QCOMPARE(engine::storeInfo(*database).zone.id(), "Africa/Lagos");
         QCOMPARE(engine::storedDate(*database, engine::BusinessDateType), TestClock::firstDay().addDays(-1));
         QCOMPARE(count("commands"), 30'000);
+        QCOMPARE(count("rejections"), 300);
+        QCOMPARE(count("flow_transactions WHERE flow = 'agent-deposits' AND phase = 20"), 1200);
         QVERIFY(database->integer("SELECT max(max(made_at), max(checked_at)) FROM commands") <= epochMs(clock()));
         const QString freed = "(SELECT 1 FROM commands WHERE entity_name = 'CLIENT' GROUP BY original_key "
                               "HAVING max(idempotency_key <> original_key) AND ";

@@ -90,6 +90,26 @@ Columns<CaseRow> jobColumns(const Session& session) {
     };
 }
 
+Columns<CaseRow> rejectionColumns(const Session& session) {
+    using desk::Case;
+    auto last = lastColumn(session);
+    last.heading.spare = 3;
+    return {
+        idColumn(),
+        textColumn({.id = "command", .title = Text::tr("File"), .width = 130, .stretch = 2, .spare = 1}, &Case::command),
+        textColumn({.id = "line", .title = Text::tr("Line"), .width = 92}, &Case::subject),
+        {{.id = "customer", .title = Text::tr("Bad cell"), .width = 150, .stretch = 3},
+         [](const CaseRow& row) {
+             return Cell{.text = row.item.customer, .look = row.item.needsEdit ? Look::Marked : Look::Muted, .tone = desk::Tone::Bad};
+         }},
+        textColumn({.id = "cause", .title = Text::tr("Cause"), .width = 200, .stretch = 2, .spare = 2}, &Case::causeTitle),
+        ownerColumn(),
+        {{.id = "amount", .title = Text::tr("Amount"), .width = 112, .right = true}, amountCell},
+        last,
+        outlookColumn(),
+    };
+}
+
 /// Two lines a row, so that all that a checker reads is there without a click.
 Columns<CaseRow> approvalColumns(const Session& session) {
     auto id = idColumn();
@@ -127,6 +147,8 @@ Cell outlookCell(const CaseRow& row) {
 Columns<CaseRow> caseColumns(desk::Queue queue, const Session& session) {
     if (queue == desk::Queue::Transactions)
         return transactionColumns(session);
+    if (queue == desk::Queue::Rejections)
+        return rejectionColumns(session);
     if (queue == desk::Queue::Approvals)
         return approvalColumns(session);
     return queue == desk::Queue::Jobs ? jobColumns(session) : failureColumns(session);

@@ -8,10 +8,10 @@ namespace redrive::ui {
 
 /// What one cell says, and how. All of it is plain text.
 struct Cell {
-    enum class Look { Plain, Muted, Strong, Code, Link, Pill, Tick, Bars };
+    enum class Look { Plain, Muted, Strong, Code, Link, Pill, Tick, Bars, Marked };
     QString text;
     Look look = Look::Plain;
-    desk::Tone tone = desk::Tone::Neutral; ///< Of a pill.
+    desk::Tone tone = desk::Tone::Neutral; ///< Of a pill, or of the ground of a marked cell.
     QString note;                          ///< A second, quieter line.
     bool noteIsCode = false;
     QString tip; ///< Without one, the tooltip is the text and the note.

@@ -9,6 +9,8 @@
 #include "ui/screens/overview/OverviewScreen.h"
 #include "ui/screens/policies/PoliciesScreen.h"
 #include "ui/screens/queue/QueueScreen.h"
+#include "ui/screens/rejections/FilesScreen.h"
+#include "ui/screens/rejections/RejectionsScreen.h"
 #include "ui/screens/runs/RunsScreen.h"
 #include "ui/screens/transactions/TransactionsScreen.h"
 
@@ -26,6 +28,8 @@ ScreenEntry queueEntry(desk::Queue queue) {
             return new ApprovalsScreen(context);
         if (queue == desk::Queue::Transactions)
             return new TransactionsScreen(context);
+        if (queue == desk::Queue::Rejections)
+            return new RejectionsScreen(context);
         return new QueueScreen(context, queue);
     };
     const auto openCases = [queue](const Session& session) {
@@ -47,6 +51,8 @@ std::vector<ScreenEntry> screensFor(const Session& session) {
     const QString controls = Text::tr("Controls");
     std::vector<ScreenEntry> screens{{"overview", {}, Text::tr("Overview"), makeScreen<OverviewScreen>}};
     std::ranges::transform(desk::AllQueues, std::back_inserter(screens), queueEntry);
+    if (session.account().kind == client::ServerKind::Engine)
+        screens.push_back({"files", record, Text::tr("Files"), makeScreen<FilesScreen>});
     screens.push_back({"runs", record, Text::tr("Runs"), makeScreen<RunsScreen>, activeRuns});
     screens.push_back({"journal", record, Text::tr("Journal"), makeScreen<JournalScreen>});
     screens.push_back({"business-date", controls, Text::tr("Business date"), makeScreen<DateScreen>});

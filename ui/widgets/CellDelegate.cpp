@@ -58,6 +58,8 @@ void paintText(QPainter& painter, QRect room, const Cell& cell, Qt::Alignment al
     }
     painter.setFont(cell.look == Code ? codeFont() : textFont(13, cell.look == Strong ? QFont::DemiBold : QFont::Normal));
     painter.setPen(cell.look == Muted ? theme.muted : cell.look == Link ? theme.link : theme.text);
+    if (cell.look == Marked)
+        painter.setPen(theme[cell.tone].text);
     paintWords(painter, room, alignment, cell.text, cell.look == Code);
 }
 
@@ -72,6 +74,8 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
 
     painter->save();
     painter->fillRect(rect, selected ? theme.selection : theme.surface);
+    if (cell.look == Cell::Look::Marked)
+        painter->fillRect(rect.adjusted(2, 2, -2, -3), theme[cell.tone].fill);
     painter->fillRect(rect.left(), rect.bottom(), rect.width(), 1, theme.line);
     if (selected && rect.left() == 0 && option.widget->hasFocus())
         painter->fillRect(0, rect.top(), 2, rect.height() - 1, theme.link);

@@ -46,7 +46,7 @@ Result<Exit> retry(desk::Desk& desk, const Arguments& arguments) {
 Verbs retryVerbs() {
     const Options own{
         queueOption(),
-        {"--new-key", "Also send cases whose keys cannot protect them, such as stored failures", Option::Kind::Flag},
+        {"--new-key", "Also send cases whose keys cannot protect them, such as stored failures and returned rows", Option::Kind::Flag},
         {"--even-if-alike", "Also send look-alikes; only with --id", Option::Kind::Flag},
         {"--without-checker", "As a super user, also send what a checker should see", Option::Kind::Flag},
         {"--from", "For transactions: the step to start from, in place of the one that failed"},

@@ -102,7 +102,7 @@ void Index::markSynced() {
 }
 
 void Index::forgetServerLog() {
-    for (const char* table : {"attempts", "successes", "looks", "case_texts", "server_changes", "traffic",
+    for (const char* table : {"attempts", "successes", "looks", "case_texts", "server_changes", "traffic", "rejections",
                               "transactions", "unedited_transactions", "transaction_trails"})
         m_database->execute(QString("DELETE FROM ") + table);
     m_database->execute("UPDATE cases SET summary = x''");

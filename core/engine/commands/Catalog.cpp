@@ -64,7 +64,7 @@ QStringList permissionsOf(Role role) {
             permissions << type.permission() + "_CHECKER";
     }
     if (role >= Role::Operator)
-        permissions << "RECOVER_TRANSACTION";
+        permissions << "RECOVER_TRANSACTION" << "RESUBMIT_REJECTION";
     return permissions;
 }
 

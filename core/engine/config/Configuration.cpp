@@ -20,6 +20,7 @@ Result<Configuration> readConfiguration(const QString& path) {
         Configuration configuration;
         configuration.programs = policies::readPrograms(root.section("programs"));
         flows::readFlows(root, configuration);
+        intake::readInboxes(root, configuration);
         return root.verdict().map([&] { return std::move(configuration); });
     });
 }

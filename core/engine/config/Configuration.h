@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/intake/Inbox.h"
 #include "core/engine/flows/Flow.h"
 #include "core/engine/policies/Program.h"
 
@@ -9,6 +10,7 @@ namespace redrive::engine {
 struct Configuration {
     policies::Programs programs;
     std::vector<flows::Flow> flows;
+    std::vector<intake::Inbox> inboxes;
 
     [[nodiscard]] const flows::Flow* flow(const QString& name) const;
 };

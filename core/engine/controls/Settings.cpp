@@ -2,6 +2,7 @@
 
 #include "core/domain/Recoverability.h"
 #include "core/domain/Text.h"
+#include "core/domain/records/Causes.h"
 #include "core/engine/commands/Fields.h"
 #include "core/engine/instructions/JobRun.h"
 #include "core/engine/store/Listing.h"
@@ -18,7 +19,7 @@ struct SettingKind {
     qint64 most = std::numeric_limits<qint64>::max();
 };
 
-constexpr std::array<SettingKind, 8> SettingKinds{{
+constexpr std::array<SettingKind, 9> SettingKinds{{
     {1, "maker-checker", "Commands whose permission is flagged wait for a checker."},
     {2, "enable-same-maker-checker", "A maker may check their own command."},
     {3, "enable-business-date", "Dates are judged by the stored business date, not by the calendar."},
@@ -27,6 +28,8 @@ constexpr std::array<SettingKind, 8> SettingKinds{{
     {6, PartitionSizeSetting, "How many due standing instructions a worker takes at a time.", 1, 100'000},
     {7, ChunkSizeSetting, "How many standing instructions are tried in one transaction.", 1, 50'000},
     {8, WorkersSetting, "How many threads of each engine work on the standing instructions.", 1, 16},
+    {9, records::InboundRetriesSetting,
+     "How often an inbox with no count of its own retries a file. Disabled is unlimited.", 0, 1'000'000},
 }};
 
 struct StoredSetting {

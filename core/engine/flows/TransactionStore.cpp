@@ -19,6 +19,25 @@ QString orderKeyOf(const Flow& flow, const Input& input, WriteScope& scope) {
     return QString::fromUtf8(flow.orderKey->fill(Values(probe, scope)).value_or(Template::Filled{}).shown);
 }
 
+/// For a file's records, which differ only in source and payload: binding the rest for each would cost more than
+/// storing it.
+qint64 startPlain(WriteScope& scope, Counter& ids, const Flow& flow, std::span<const Input> inputs) {
+    std::vector<QVariant> values;
+    values.reserve(inputs.size() * 3);
+    for (const Input& input : inputs) {
+        values.emplace_back(ids.next());
+        values.push_back(sql::bound(input.source));
+        values.emplace_back(input.payload);
+    }
+    const QVariant now = sql::bound(scope.now());
+    const std::array<QVariant, 6> shared{flow.name, flow.next({})->name, sql::bound(Phase::New), now, now,
+                                         qint64(QRandomGenerator::system()->generate64() >> 2)};
+    scope.database().runRows("INSERT OR FAIL INTO flow_transactions (flow, step, phase, due_at, started_at, token, maker, id, source, "
+                             "payload) SELECT ?, ?, ?, ?, ?, ? + column1, '', column1, column2, column3 FROM ({ROWS})",
+                             3, values, shared);
+    return values.empty() ? 0 : values.front().toLongLong();
+}
+
 } // namespace
 
 Transaction readTransaction(sql::Rows& row) {
@@ -57,6 +76,11 @@ std::optional<qint64> firstInOrder(sql::Database& database, const QString& flow,
 }
 
 qint64 TransactionStore::start(const Flow& flow, std::span<const Input> inputs) {
+    const auto isPlain = [](const Input& input) {
+        return input.maker.isEmpty() && input.requestKey.isEmpty() && input.skipUntil.isEmpty();
+    };
+    if (m_database.dialect() == sql::Dialect::Sqlite && !flow.orderKey && std::ranges::all_of(inputs, isPlain))
+        return startPlain(m_scope, m_ids, flow, inputs);
     constexpr int Columns = 12;
     const QVariant now = sql::bound(m_scope.now());
     const QString& firstStep = flow.next({})->name;

@@ -1,5 +1,6 @@
 #include "core/engine/sample/SampleBank.h"
 
+#include "core/engine/sample/PartnerFile.h"
 #include "core/domain/PrivateFiles.h"
 #include "core/domain/Text.h"
 #include "core/engine/sample/Month.h"
@@ -25,20 +26,24 @@ Result<> copyFlows(const QString& folder) {
     return copied;
 }
 
-Result<> fillSample(const QString& folder, const SampleOptions& options) {
+Result<> fillSample(const QString& folder, const QString& dataFolder, const SampleOptions& options) {
     const Result<Configuration> configuration = readConfiguration(usualConfigurationFile(":/sample"));
     if (!configuration)
         return fail(configuration.error());
     SampleOptions month = options;
-    month.commands -= sample::remittanceCommands(options.commands);
+    const qint64 deposits = sample::partnerFileCommands(options.commands);
+    month.commands -= sample::remittanceCommands(options.commands) + deposits;
     const Instant now = options.clock();
     return openStore({folder}, now).and_then([&](const std::unique_ptr<sql::Database>& database) {
-        return sql::guarded([&] {
+        return sql::guarded([&]() -> Result<> {
             sample::liveAMonth(*database, month, now);
+            if (Result<> taken = deposits > 0 ? sample::takePartnerFile(folder, dataFolder, *configuration, deposits, now) : Result<>(); !taken)
+                return taken;
             if (month.commands < options.commands)
                 sample::parkRemittances(*database, *configuration, now);
             // Only the main file is moved into place, so it must hold everything.
             database->execute("PRAGMA journal_mode = DELETE");
+            return {};
         });
     });
 }
@@ -60,7 +65,7 @@ Result<> makeSampleBank(const QString& dataFolder, const SampleOptions& options)
     QDir workshop(dataFolder + "/sample.partial");
     workshop.removeRecursively();
     const auto tidy = qScopeGuard([&] { workshop.removeRecursively(); });
-    if (Result<> filled = fillSample(workshop.path(), options).and_then([&] { return copyFlows(dataFolder); }); !filled)
+    if (Result<> filled = fillSample(workshop.path(), dataFolder, options).and_then([&] { return copyFlows(dataFolder); }); !filled)
         return filled;
     if (QFile store(storeFile(workshop.path())); !store.rename(storeFile(dataFolder)))
         return fail(ErrorCode::Storage,

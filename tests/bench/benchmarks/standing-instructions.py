@@ -10,9 +10,8 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing
-from pathlib import Path
 
-from harness import Bench, Engine
+from harness import Bench, Engine, peak_megabytes
 
 COUNT = int(os.environ.get("STANDING_INSTRUCTIONS", 100_000))
 ACCOUNTS = COUNT // 2
@@ -61,11 +60,6 @@ def check(engine: Engine, database: str | None) -> None:
             found = store.execute(query).fetchone()
     if found != (COUNT, COUNT - SHORT, 2 * (COUNT - SHORT), SHORT, ACCOUNTS * OPENING_BALANCE * 100):
         raise SystemExit(f"the job went wrong: history, transfers, postings, cases and cents are {found}")
-
-
-def peak_megabytes(engine: Engine) -> int:
-    status = Path(f"/proc/{engine.process}/status").read_text()
-    return int(status.split("VmHWM:")[1].split()[0]) // 1024
 
 
 def instructions_a_second(bench: Bench, database: str | None, peaks: list[int]) -> float:

@@ -27,8 +27,7 @@ QString planTitle(desk::Queue queue, const desk::Choices& choices, const Session
     const desk::Action action = choices.empty() ? desk::mainAction(queue) : choices.front().action;
     if (queue == desk::Queue::Approvals)
         return PlanDialog::tr("Review decisions on %1").arg(serverTitle(session));
-    return PlanDialog::tr("%1 %2 on %3")
-        .arg(desk::titleOf(action), desk::titleOf(queue).toLower(), serverTitle(session));
+    return PlanDialog::tr("%1 %2 on %3").arg(desk::titleOf(action, queue), desk::titleOf(queue).toLower(), serverTitle(session));
 }
 
 bool reachesServer(const desk::Choices& choices) {
@@ -174,6 +173,8 @@ QWidget* PlanDialog::decisionBox(Decision decision) {
                               : decision == &Decisions::newKey ? tr("Send them, with a new key where one is needed")
                               : decision == &Decisions::evenIfAlike ? tr("Both were meant: send them all the same")
                                                                     : tr("Send them without a checker"));
+    if (m_queue == desk::Queue::Rejections && decision == &Decisions::newKey)
+        box->setText(tr("The partner will not send them again: resubmit them"));
     box->setObjectName("decision");
     box->setChecked(m_request.decisions.*decision);
     connect(box, &QCheckBox::toggled, this, [this, decision](bool accepted) {

@@ -44,6 +44,10 @@ CaseList::CaseList(Session& session, desk::Queue queue, Columns<desk::CaseRow> c
     m_count->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     m_grouping->addItems({approvals ? tr("Group: Kind") : tr("Group: Cause"), tr("Group: Command"), tr("Group: Maker"),
                           tr("Group: Owner"), tr("No groups")});
+    if (queue == desk::Queue::Rejections) {
+        m_grouping->setItemText(int(desk::Grouping::Command), tr("Group: File"));
+        m_grouping->setItemText(int(desk::Grouping::Maker), tr("Group: Inbox"));
+    }
     m_tools = row({{m_filter, 1}, m_grouping});
     m_bar = row({m_count, m_news, m_all, Stretch(), m_scope}, 6);
     setLayout(column({m_tools, m_filter->errorLabel(), m_groupTable, m_bar, {m_table, 1}}, 10, ScreenMargins));

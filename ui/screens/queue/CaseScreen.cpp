@@ -94,8 +94,8 @@ void CaseScreen::previewCursor(desk::Action action) {
 
 void CaseScreen::describeChosen(QAction* action, desk::Action deed, const QString& whyNot) {
     const int count = m_list->cases().chosenCount();
-    action->setText(count == 0 ? tr("%1…").arg(desk::titleOf(deed))
-                               : tr("%1 %2…").arg(desk::titleOf(deed), countText(count)));
+    action->setText(count == 0 ? tr("%1…").arg(desk::titleOf(deed, m_queue))
+                               : tr("%1 %2…").arg(desk::titleOf(deed, m_queue), countText(count)));
     setWhyNot(action, m_list->whyNotAct().isEmpty() ? whyNot : m_list->whyNotAct());
 }
 

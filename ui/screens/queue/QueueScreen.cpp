@@ -20,6 +20,12 @@ QueueScreen::QueueScreen(Context context, desk::Queue queue)
       m_makeRecoverable(offer("makeRecoverable", tr("Make recoverable…"), {},
                               [this] { navigator.showScreen("codes", unlistedCodes().join(',')); })) {
     m_retryOne->setIconText(tr("Retry this case"));
+    if (queue == desk::Queue::Rejections) {
+        m_retryOne->setText(tr("Resubmit this case…"));
+        m_retryOne->setIconText(tr("Resubmit"));
+        m_edit->setText(tr("Repair this row…"));
+        m_edit->setIconText(tr("Repair"));
+    }
     m_edit->setVisible(queue != desk::Queue::Jobs);
     list().addTool(actionButton(m_makeRecoverable));
     list().addToBar(actionButton(m_dismiss));
@@ -65,7 +71,7 @@ void QueueScreen::updateActions() {
     QString whyNotEdit = whyNotRetry;
     if (verdict == desk::Verdict::Blocked || verdict == desk::Verdict::AlreadyDone) {
         whyNotRetry = detail->explanation;
-        if (detail->row.outlook != desk::Reason::DateAhead)
+        if (detail->row.outlook != desk::Reason::DateAhead && detail->row.outlook != desk::Reason::NeedsRepair)
             whyNotEdit = detail->explanation;
     }
     setWhyNot(m_retryOne, whyNotRetry);

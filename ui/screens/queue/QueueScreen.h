@@ -12,6 +12,8 @@ public:
 
 protected:
     void updateActions() override;
+    /// The case under the cursor.
+    virtual void edit();
 
 private:
     /// Restore where the list is of dismissed cases, else Dismiss.
@@ -19,7 +21,6 @@ private:
     [[nodiscard]] desk::Action cursorDismissal() const;
     /// The chosen cause's codes that the recoverable list lacks.
     [[nodiscard]] QStringList unlistedCodes() const;
-    void edit();
 
     QAction* m_retry;
     QAction* m_dismiss;
