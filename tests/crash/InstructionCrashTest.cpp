@@ -84,7 +84,7 @@ private slots:
         const QDate today = fill(*database, first.admin());
         // Every chunk waits for this row, until both engines have taken their partitions.
         std::optional<sql::Transaction> gate(*database);
-        database->run("UPDATE instruction_changes SET last_change = 0");
+        database->run("UPDATE counters SET value = 0 WHERE name = 'instruction change'");
         startInstructionJob(first.admin());
         QTRY_COMPARE_WITH_TIMEOUT(
             database->integer("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2 AND "

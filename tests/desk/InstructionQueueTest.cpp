@@ -124,7 +124,7 @@ private slots:
         const auto database = bank.database();
         database->run("DELETE FROM instruction_cases WHERE instruction_id = 1");
         database->run("DELETE FROM instruction_history WHERE instruction_id = 1");
-        database->run("UPDATE instruction_changes SET last_change = 1");
+        database->run("UPDATE counters SET value = 1 WHERE name = 'instruction change'");
         QCOMPARE(desk.find({}, Unpaid).size(), 1);
     }
 

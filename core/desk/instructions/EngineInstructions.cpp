@@ -28,7 +28,7 @@ void forgetInstructions(Index& index) {
     index.setFact(InstructionCursorFact, {});
 }
 
-/// Returns a mark that changes whenever the cases or the balances may have.
+/// Returns the cursor that it ends at.
 Result<QByteArray> readUnpaidDates(Desk& desk) {
     while (true) {
         const Result<QByteArray> cursor = desk.read([](Index& index) { return index.fact(InstructionCursorFact); });
@@ -56,8 +56,7 @@ Result<QByteArray> readUnpaidDates(Desk& desk) {
             return page["more"].boolean() != true;
         });
         if (finished != false)
-            return finished.map(
-                [&](bool) -> QByteArray { return page["cursor"].bytes() + ' ' + page["ledger"].bytes(); });
+            return finished.map([&](bool) { return page["cursor"].bytes(); });
     }
 }
 
@@ -74,6 +73,7 @@ void markShortAccounts(Index& index, const QHash<qint64, Amount>& balances) {
         index.cases().change(ref, [&](Case& subject) { subject.obstacle = obstacleOf(subject); });
 }
 
+/// `mark` changes whenever the cases or the balances may have.
 Result<> followBalances(Desk& desk, const QByteArray& mark) {
     if (desk.read([](Index& index) { return index.fact(BalancesFact); }) == mark)
         return {};
@@ -91,7 +91,9 @@ Result<> syncEngineInstructions(Desk& desk) {
     // The runs come first, so a run that shows as finished has all of its cases.
     return desk.api().get("/recovery/instructions/runs").and_then([&](const Json& activity) {
         return readUnpaidDates(desk)
-            .and_then([&](const QByteArray& mark) { return followBalances(desk, mark); })
+            .and_then([&](const QByteArray& cursor) {
+                return followBalances(desk, cursor + ' ' + activity["ledger"].bytes());
+            })
             .and_then([&] {
                 return desk.write([&](Index& index) { storeActivity(index, JobActivity::fromJson(activity)); });
             });

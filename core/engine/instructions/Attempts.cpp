@@ -1,6 +1,8 @@
 #include "core/engine/instructions/Attempts.h"
 
 #include "core/domain/Text.h"
+#include "core/engine/instructions/CaseFeed.h"
+#include "core/engine/store/Counter.h"
 
 namespace redrive::engine {
 
@@ -11,8 +13,8 @@ constexpr int MostMissedAtOnce = 100;
 
 /// The first of `count` new change numbers. The row stays locked until the commit, so they rise in commit order.
 qint64 takeChangeNumbers(sql::Database& database, qint64 count) {
-    database.run("UPDATE instruction_changes SET last_change = last_change + ?", count);
-    return database.integer("SELECT last_change FROM instruction_changes").value_or(0) - count + 1;
+    database.run("UPDATE counters SET value = value + ? WHERE name = ?", count, InstructionChangeCounter);
+    return Counter::read(database, InstructionChangeCounter) - count + 1;
 }
 
 } // namespace

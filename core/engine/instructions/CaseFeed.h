@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/engine/Answer.h"
-#include "core/sql/Database.h"
+#include "core/engine/store/Feed.h"
 
 namespace redrive::engine {
 
-/// The due dates that failed or were missed and have changed after `cursor`: each as it is now, with its attempts.
-/// The answer's `ledger` changes whenever a balance may have.
-[[nodiscard]] Outcome<QByteArray> instructionCasesAfter(sql::Database& database, const QString& cursor, qint64 limit);
+inline constexpr auto InstructionChangeCounter = "instruction change";
+
+/// The due dates that failed or were missed, each with its attempts.
+[[nodiscard]] Feed instructionCaseFeed(sql::Database& database);
 
 /// The balances of the accounts that have an unpaid due date, by account id.
 [[nodiscard]] QByteArray describeDebtors(sql::Database& database);

@@ -119,7 +119,8 @@ QByteArray describeJobActivity(sql::Database& database) {
          rows.next();)
         days.add(
             JsonObject().add("date", isoText(readDay(rows))).add("paid", rows.integer()).add("failed", rows.integer()));
-    return JsonObject().add("runs", runs).add("days", days).text();
+    const qint64 payments = database.integer("SELECT sum(paid) FROM instruction_days").value_or(0);
+    return JsonObject().add("runs", runs).add("days", days).add("ledger", lastChangeIn(database) + payments).text();
 }
 
 QByteArray describeDue(sql::Database& database, QDate date, qint64 after) {

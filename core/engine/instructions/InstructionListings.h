@@ -13,7 +13,8 @@ namespace redrive::engine {
 /// The transfers that an instruction made, newest first.
 [[nodiscard]] Listing paymentListing(qint64 instruction);
 
-/// The latest runs with their progress, and the latest due days with their counts.
+/// The latest runs with their progress, and the latest due days with their counts. `ledger` rises whenever a
+/// balance may have changed.
 [[nodiscard]] QByteArray describeJobActivity(sql::Database& database);
 /// The instructions above the id `after` that a run on `date` would try to pay or find missed, with their balances.
 [[nodiscard]] QByteArray describeDue(sql::Database& database, QDate date, qint64 after);

@@ -22,7 +22,7 @@ Book::Book(sql::Database& database, QDate businessDate, std::vector<qint64> acco
 
 Outcome<> Book::post(qint64 account, Posting posting, const Movement& movement) {
     Account& held = this->account(account);
-    return check(held, posting, movement).map([&] { apply(held, posting, movement, sql::bound(movement.amount)); });
+    return check(held, posting, movement).map([&] { apply(held, posting, movement); });
 }
 
 Outcome<> Book::transfer(qint64 from, qint64 to, const Movement& movement, const QString& description) {
@@ -32,24 +32,34 @@ Outcome<> Book::transfer(qint64 from, qint64 to, const Movement& movement, const
         .and_then([&] { return check(payer, Posting::Withdrawal, movement); })
         .and_then([&] { return check(payee, Posting::Deposit, movement); })
         .map([&] {
-            const QVariant amount = sql::bound(movement.amount);
-            apply(payer, Posting::Withdrawal, movement, amount);
-            apply(payee, Posting::Deposit, movement, amount);
-            m_transfers.insert(m_transfers.end(), {from, to, stored(movement.date), amount, sql::bound(description)});
+            apply(payer, Posting::Withdrawal, movement);
+            apply(payee, Posting::Deposit, movement);
+            m_transfers.insert(m_transfers.end(),
+                               {from, to, stored(movement.date), sql::bound(movement.amount), sql::bound(description)});
         });
 }
 
 void Book::write() {
+    // In the order of the accounts, the rows of one statement share the pages of the index.
+    std::vector<Entry> entries = std::exchange(m_entries, {});
+    std::ranges::stable_sort(entries, {}, &Entry::account);
     std::vector<QVariant> balances;
-    for (Account& account : m_accounts) {
-        if (account.changedTo.isValid())
-            balances.insert(balances.end(), {account.id, std::exchange(account.changedTo, {})});
+    std::vector<QVariant> transactions;
+    transactions.reserve(5 * entries.size());
+    for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
+        transactions.emplace_back(entry->account);
+        transactions.push_back(sql::bound(entry->posting));
+        transactions.push_back(stored(entry->date));
+        transactions.push_back(sql::bound(entry->amount));
+        transactions.push_back(sql::bound(entry->balance));
+        if (entry + 1 == entries.end() || entry[1].account != entry->account)
+            balances.insert(balances.end(), {entry->account, transactions.back()});
     }
     m_database.runRows("UPDATE savings_accounts SET balance = v.column2 FROM ({ROWS}) AS v "
                        "WHERE id = CAST(v.column1 AS BIGINT)",
                        2, balances);
     m_database.insertRows("INSERT INTO savings_transactions (account_id, type, date, amount, running_balance)", 5,
-                          std::exchange(m_transactions, {}));
+                          transactions);
     m_database.insertRows("INSERT INTO account_transfers (from_account_id, to_account_id, date, amount, description)",
                           5, std::exchange(m_transfers, {}));
 }
@@ -81,12 +91,10 @@ Outcome<> Book::check(const Account& account, Posting posting, const Movement& m
     return {};
 }
 
-void Book::apply(Account& account, Posting posting, const Movement& movement, const QVariant& amount) {
+void Book::apply(Account& account, Posting posting, const Movement& movement) {
     account.balance =
         posting == Posting::Deposit ? account.balance + movement.amount : account.balance - movement.amount;
-    account.changedTo = sql::bound(account.balance);
-    m_transactions.insert(m_transactions.end(),
-                          {account.id, sql::bound(posting), stored(movement.date), amount, account.changedTo});
+    m_entries.push_back({account.id, posting, movement.date, movement.amount, account.balance});
 }
 
 Book::Account& Book::account(qint64 id) {

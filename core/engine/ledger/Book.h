@@ -33,12 +33,17 @@ private:
         QString currency;
         QDate activatedOn;
         Amount balance;
-        /// The balance as it is stored, once it has changed.
-        QVariant changedTo;
+    };
+    struct Entry {
+        qint64 account = 0;
+        Posting posting = Posting::Deposit;
+        QDate date;
+        Amount amount;
+        Amount balance;
     };
 
     [[nodiscard]] Outcome<> check(const Account& account, Posting posting, const Movement& movement) const;
-    void apply(Account& account, Posting posting, const Movement& movement, const QVariant& amount);
+    void apply(Account& account, Posting posting, const Movement& movement);
     [[nodiscard]] Account& account(qint64 id);
     [[nodiscard]] const QVariant& stored(QDate date);
 
@@ -46,7 +51,7 @@ private:
     QDate m_businessDate;
     /// By id.
     std::vector<Account> m_accounts;
-    std::vector<QVariant> m_transactions;
+    std::vector<Entry> m_entries;
     std::vector<QVariant> m_transfers;
     std::pair<QDate, QVariant> m_lastDate;
 };

@@ -1,5 +1,4 @@
 #include "core/domain/Text.h"
-#include "core/engine/commands/ChangeFeed.h"
 #include "core/engine/instructions/CaseFeed.h"
 #include "core/engine/instructions/Instruction.h"
 #include "core/engine/instructions/InstructionListings.h"
@@ -99,12 +98,7 @@ void addInstructionRoutes(Routes& routes) {
     routes.get("/standinginstructions", listInstructions);
     routes.get("/standinginstructions/{id}", readInstruction).inBatch = true;
     routes.get("/standinginstructionrunhistory", listInstructionHistory);
-    routes.get("/recovery/instructions/changes", [](sql::Database& database, const Request& request) {
-        constexpr qint64 UsualLimit = 1000;
-        return request.number("limit", 1, engine::MostChangesAPage).and_then([&](std::optional<qint64> limit) {
-            return engine::instructionCasesAfter(database, request.query.value("after"), limit.value_or(UsualLimit));
-        });
-    });
+    routes.feed("/recovery/instructions/changes", engine::instructionCaseFeed);
     routes.get("/recovery/instructions/balances",
                [](sql::Database& database, const Request&) { return engine::describeDebtors(database); });
     routes.get("/recovery/instructions/runs",

@@ -39,9 +39,10 @@ CREATE TABLE savings_accounts (
     balance TEXT NOT NULL
 );
 
+-- These two have no foreign keys. Their only writer holds the accounts already, and accounts are never deleted.
 CREATE TABLE savings_transactions (
     id {ID},
-    account_id BIGINT NOT NULL REFERENCES savings_accounts (id),
+    account_id BIGINT NOT NULL,
     type INTEGER NOT NULL,
     date TEXT NOT NULL,
     amount TEXT NOT NULL,
@@ -51,8 +52,8 @@ CREATE INDEX savings_transactions_by_account ON savings_transactions (account_id
 
 CREATE TABLE account_transfers (
     id {ID},
-    from_account_id BIGINT NOT NULL REFERENCES savings_accounts (id),
-    to_account_id BIGINT NOT NULL REFERENCES savings_accounts (id),
+    from_account_id BIGINT NOT NULL,
+    to_account_id BIGINT NOT NULL,
     date TEXT NOT NULL,
     amount TEXT NOT NULL,
     description TEXT NOT NULL

@@ -50,8 +50,7 @@ CREATE TABLE instruction_cases (
     PRIMARY KEY (instruction_id, due_day)
 );
 CREATE INDEX instruction_cases_by_change ON instruction_cases (change_number);
-CREATE TABLE instruction_changes (last_change BIGINT NOT NULL);
-INSERT INTO instruction_changes (last_change) VALUES (0);
+INSERT INTO counters (name, value) VALUES ('instruction change', 0);
 
 CREATE TABLE instruction_runs (
     id BIGINT PRIMARY KEY,
