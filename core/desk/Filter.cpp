@@ -120,6 +120,14 @@ Result<Test> testFor(const Term& term) {
     }
     if (term.name == "opened")
         return timeTest(term, &Case::firstAt);
+    if (term.name == "due")
+        return timeTestFor(term).map([](const TimeTest& test) -> Test {
+            // A business date lies in no zone.
+            return [=, utc = QTimeZone::utc()](const Subject& subject) {
+                const QDate due = subject.item.effectiveDate;
+                return due.isValid() && test(Instant(std::chrono::days(QDate(1970, 1, 1).daysTo(due))), utc);
+            };
+        });
     if (term.name == "closed")
         return timeTest(term, &Case::endedAt);
     if (term.name == "retried")

@@ -37,6 +37,7 @@ struct Term {
 ///     amount>100  attempts>=3  age>2h  took<1h  cause!=CODE
 ///     opened>=2027-01-02  opened<2027-01-02T06:00:00Z  closed>=…  retried>=…   (a bare date is the tenant's day)
 ///     opened:2027-01-02T06:00Z..2027-01-02T07:00Z   (from the first time, and before the second)
+///     due:2027-01-02  due<2027-01-02   (the business date that it is for)
 class Filter {
 public:
     struct Subject {

@@ -258,8 +258,9 @@ void Database::runRows(const QString& statement, int columns, std::span<const QV
 }
 
 QString Database::inList() const {
-    return m_dialect == Dialect::Postgres ? QStringLiteral("= ANY (CAST(string_to_array(?, ',') AS BIGINT[]))")
-                                          : QStringLiteral("IN (SELECT value FROM json_each('[' || ? || ']'))");
+    return m_dialect == Dialect::Postgres
+               ? QStringLiteral("IN (SELECT unnest(CAST(string_to_array(?, ',') AS BIGINT[])))")
+               : QStringLiteral("IN (SELECT value FROM json_each('[' || ? || ']'))");
 }
 
 void Database::execute(const QString& statement) {

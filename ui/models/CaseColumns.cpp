@@ -110,6 +110,32 @@ Columns<CaseRow> rejectionColumns(const Session& session) {
     };
 }
 
+Columns<CaseRow> instructionColumns(const Session& session) {
+    using desk::Case;
+    auto id = idColumn();
+    id.heading.width = 130;
+    id.heading.hidden = true;
+    auto last = lastColumn(session);
+    last.heading.spare = 5;
+    const bool onEngine = session.account().kind == client::ServerKind::Engine;
+    return {
+        id,
+        // Ids sort by their dates.
+        {{.id = "due", .title = onEngine ? Text::tr("Due") : Text::tr("Run on"), .width = 104},
+         [](const CaseRow& row) { return Cell{.text = dateText(row.item.effectiveDate)}; }},
+        textColumn({.id = "subject", .title = Text::tr("Instruction"), .width = 170, .stretch = 3}, &Case::subject),
+        textColumn({.id = "customer", .title = Text::tr("Customer"), .width = 120, .stretch = 2, .spare = 1},
+                   &Case::customer),
+        textColumn({.id = "cause", .title = Text::tr("Cause"), .width = 130, .stretch = 2, .spare = 2},
+                   &Case::causeTitle),
+        ownerColumn(),
+        {{.id = "amount", .title = Text::tr("Amount"), .width = 124, .right = true}, amountCell},
+        attemptsColumn(),
+        last,
+        outlookColumn(),
+    };
+}
+
 /// Two lines a row, so that all that a checker reads is there without a click.
 Columns<CaseRow> approvalColumns(const Session& session) {
     auto id = idColumn();
@@ -151,12 +177,15 @@ Columns<CaseRow> caseColumns(desk::Queue queue, const Session& session) {
         return rejectionColumns(session);
     if (queue == desk::Queue::Approvals)
         return approvalColumns(session);
+    if (queue == desk::Queue::Instructions)
+        return instructionColumns(session);
     return queue == desk::Queue::Jobs ? jobColumns(session) : failureColumns(session);
 }
 
 std::optional<desk::Column> sortKeyOf(const QString& id) {
     using enum desk::Column;
     static const QHash<QString, desk::Column> keys{{"id", Id},
+                                                   {"due", Id},
                                                    {"command", Command},
                                                    {"subject", Subject},
                                                    {"customer", Customer},
@@ -184,13 +213,7 @@ Columns<desk::Group> groupColumns() {
         {{.id = "cases", .title = Text::tr("Cases"), .width = 74, .right = true},
          [](const Group& group) { return Cell{.text = countText(group.cases), .look = Look::Strong}; }},
         {{.id = "amount", .title = Text::tr("Amount"), .width = 152, .right = true},
-         [](const Group& group) {
-             if (group.amounts.size() < 2)
-                 return textOrDash(group.amounts.isEmpty() ? QString() : moneyText(group.amounts));
-             Totals others = group.amounts;
-             const QString first = others.firstKey();
-             return Cell{.text = moneyText(others.take(first), first), .note = moneyText(others)};
-         }},
+         [](const Group& group) { return totalsCell(group.amounts); }},
         {{.id = "day", .title = Text::tr("Last 24 h"), .width = 120, .spare = 1},
          [](const Group& group) {
              const int total = std::accumulate(group.lastDay.begin(), group.lastDay.end(), 0);

@@ -4,6 +4,13 @@
 
 namespace redrive::ui {
 
+Cell totalsCell(Totals totals) {
+    if (totals.isEmpty())
+        return {.text = QStringLiteral("—"), .look = Cell::Look::Muted};
+    const QString first = totals.firstKey();
+    return {.text = moneyText(totals.take(first), first), .note = moneyText(totals)};
+}
+
 Cell pillCell(const QString& text, desk::Tone tone) {
     return {.text = text, .look = Cell::Look::Pill, .tone = tone};
 }

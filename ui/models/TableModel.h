@@ -20,6 +20,8 @@ struct Cell {
 };
 
 [[nodiscard]] Cell pillCell(const QString& text, desk::Tone tone);
+/// A second currency goes on the second line. A dash for nothing.
+[[nodiscard]] Cell totalsCell(Totals totals);
 
 struct Heading {
     QString id; ///< Under which its width is remembered.

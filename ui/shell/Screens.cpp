@@ -5,6 +5,7 @@
 #include "ui/screens/approvals/ApprovalsScreen.h"
 #include "ui/screens/controls/CodesScreen.h"
 #include "ui/screens/controls/DateScreen.h"
+#include "ui/screens/instructions/InstructionsScreen.h"
 #include "ui/screens/journal/JournalScreen.h"
 #include "ui/screens/overview/OverviewScreen.h"
 #include "ui/screens/policies/PoliciesScreen.h"
@@ -30,6 +31,8 @@ ScreenEntry queueEntry(desk::Queue queue) {
             return new TransactionsScreen(context);
         if (queue == desk::Queue::Rejections)
             return new RejectionsScreen(context);
+        if (queue == desk::Queue::Instructions)
+            return new InstructionsScreen(context);
         return new QueueScreen(context, queue);
     };
     const auto openCases = [queue](const Session& session) {

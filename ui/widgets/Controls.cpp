@@ -8,7 +8,7 @@
 namespace redrive::ui {
 
 QPushButton* button(const QString& text, ButtonLook look, const QString& name) {
-    static constexpr std::array Looks{"plain", "primary", "link", "chip", "compact"};
+    static constexpr std::array Looks{"plain", "primary", "link", "chip", "compact", "tab"};
     auto* made = new QPushButton(plainCaption(text));
     made->setObjectName(name);
     made->setProperty("look", Looks[size_t(look)]);

@@ -8,7 +8,7 @@ class QComboBox;
 
 namespace redrive::ui {
 
-enum class ButtonLook { Plain, Primary, Link, Chip, Compact };
+enum class ButtonLook { Plain, Primary, Link, Chip, Compact, Tab };
 
 /// `name` is the object's name.
 [[nodiscard]] QPushButton* button(const QString& text, ButtonLook look = ButtonLook::Plain, const QString& name = {});

@@ -114,6 +114,30 @@ void storeActivity(Index& index, const JobActivity& activity) {
     }
 }
 
+Chart paidAndFailedChart(const JobActivity& activity, const client::Server& server, Instant now) {
+    using namespace std::chrono_literals;
+    const bool onEngine = server.account.kind == client::ServerKind::Engine;
+    const QDate last = onEngine ? server.settings.businessDate : wallTime(now, server.account.timeZone).date();
+    const auto noonOf = [](QDate date) { return Instant(std::chrono::days(QDate(1970, 1, 1).daysTo(date))) + 12h; };
+    Chart chart{.queue = Queue::Instructions,
+                .title = Text::tr("Paid and failed by day"),
+                .basis = onEngine ? Text::tr("By due date. One that failed and was paid later counts in both.")
+                                  : Text::tr("By the calendar day of the run."),
+                .buckets =
+                    Buckets({30 * 24h, 24h}, noonOf(last.isValid() ? last : QDate(1970, 1, 1)), QTimeZone::utc()),
+                .timeTerm = "due"};
+    const std::vector<int> none(size_t(chart.slotCount()));
+    chart.series = {{Text::tr("Paid"), Tone::Good, "state:any", none},
+                    {Text::tr("Failed or missed"), Tone::Bad, "state:any", none}};
+    for (const auto& [date, count] : activity.days) {
+        if (const std::optional<int> slot = chart.buckets.find(noonOf(date))) {
+            chart.series[0].cases[*slot] = int(count.paid);
+            chart.series[1].cases[*slot] = int(count.failed);
+        }
+    }
+    return chart;
+}
+
 Result<std::vector<RepeatFailure>> repeatFailures(Desk& desk) {
     return desk.read([](Index& index) {
         std::map<qint64, RepeatFailure> byInstruction;

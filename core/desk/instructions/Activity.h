@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/desk/Verdict.h"
+#include "core/desk/statistics/Chart.h"
 #include "core/domain/Json.h"
 
 #include <map>
@@ -60,6 +60,9 @@ struct JobActivity {
 [[nodiscard]] Result<JobActivity> jobActivity(Desk& desk);
 [[nodiscard]] JobActivity storedActivity(Index& index);
 void storeActivity(Index& index, const JobActivity& activity);
+
+/// Thirty days. A bar opens the cases of its day.
+[[nodiscard]] Chart paidAndFailedChart(const JobActivity& activity, const client::Server& server, Instant now);
 
 /// An instruction that failed on more than one due date.
 struct RepeatFailure {

@@ -24,7 +24,7 @@ constexpr auto HistoryReadFact = "feed.instructions.history";
 /// What a failed run's error says of each instruction that it names.
 std::map<qint64, QString> failuresNamedIn(const client::JobRun& run) {
     static const QRegularExpression named(
-        R"(Exception: ([\w ]+ while trans?fering funds) for standing Instruction id(\d+))");
+        R"(Exception: ([\w ]+ while tran?sfering funds) for standing Instruction id(\d+))");
     std::map<qint64, QString> failures;
     for (const QRegularExpressionMatch& match : named.globalMatch(run.message))
         failures.emplace(match.captured(2).toLongLong(), match.captured(1));

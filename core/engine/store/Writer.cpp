@@ -52,8 +52,11 @@ Result<> Writer::connect() {
     m_scope.emplace(*m_database, m_clock);
     Result<> prepared = sql::guarded([this] {
         // Random keys dirty the whole key index. Rarer checkpoints copy each of its pages less often.
-        if (m_database->dialect() == sql::Dialect::Sqlite)
-            m_database->execute("PRAGMA wal_autocheckpoint = 16000");
+        // Payments land all over the accounts and their index, which 64 MB hold for half a million accounts.
+        if (m_database->dialect() == sql::Dialect::Sqlite) {
+            m_database->execute("PRAGMA wal_autocheckpoint = 30000");
+            m_database->execute("PRAGMA cache_size = -65536");
+        }
         sql::Transaction transaction(*m_database);
         m_scope->begin();
         m_prepare(*m_scope);

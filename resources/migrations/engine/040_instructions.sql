@@ -85,6 +85,6 @@ CREATE TABLE instruction_partitions (
 
 INSERT INTO jobs (short_name, display_name) VALUES ('STI_EXEC', 'Execute Standing Instruction');
 INSERT INTO settings (name, enabled, number_value, string_value) VALUES
-    ('standing-instructions-partition-size', 1, 10000, ''),
-    ('standing-instructions-chunk-size', 1, 5000, ''),
+    ('standing-instructions-partition-size', 1, 20000, ''),
+    ('standing-instructions-chunk-size', 1, 10000, ''),
     ('standing-instructions-workers', 1, 2, '');

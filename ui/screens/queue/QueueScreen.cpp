@@ -14,7 +14,8 @@ QueueScreen::QueueScreen(Context context, desk::Queue queue)
     : CaseScreen(context, queue, caseColumns(queue, context.session)),
       m_retry(offer("retry", {}, {Qt::Key_R}, [this] { previewChosen(Action::Retry); })),
       m_dismiss(offer("dismiss", {}, {Qt::Key_D}, [this] { previewChosen(chosenDismissal()); })),
-      m_retryOne(offer("retryOne", tr("Retry this case…"), {Qt::SHIFT | Qt::Key_R}, [this] { previewCursor(Action::Retry); })),
+      m_retryOne(
+          offer("retryOne", tr("Retry this case…"), {Qt::SHIFT | Qt::Key_R}, [this] { previewCursor(Action::Retry); })),
       m_edit(offer("edit", tr("Edit and retry…"), {Qt::Key_E}, [this] { edit(); })),
       m_dismissOne(offer("dismissOne", {}, {Qt::SHIFT | Qt::Key_D}, [this] { previewCursor(cursorDismissal()); })),
       m_makeRecoverable(offer("makeRecoverable", tr("Make recoverable…"), {},
@@ -26,7 +27,7 @@ QueueScreen::QueueScreen(Context context, desk::Queue queue)
         m_edit->setText(tr("Repair this row…"));
         m_edit->setIconText(tr("Repair"));
     }
-    m_edit->setVisible(queue != desk::Queue::Jobs);
+    m_edit->setVisible(queue != desk::Queue::Jobs && queue != desk::Queue::Instructions);
     list().addTool(actionButton(m_makeRecoverable));
     list().addToBar(actionButton(m_dismiss));
     list().addToBar(actionButton(m_retry, ButtonLook::Primary));
