@@ -48,8 +48,17 @@ enum class Standing : quint8 {
 /// engine gives it a new one.
 enum class KeyUse : quint8 { Free, MaybeHashed, HoldsFailure, Hidden, Refused };
 
-/// Why Redrive will not send a case. Only the last two can pass.
-enum class Obstacle : quint8 { None, NoRoute, Masked, OwnedByFlow, MovesDate, SwitchedOff, ShortOfFunds };
+/// Why Redrive will not send a case. Those of standing instructions, from SwitchedOff on, can pass.
+enum class Obstacle : quint8 {
+    None,
+    NoRoute,
+    Masked,
+    OwnedByFlow,
+    MovesDate,
+    SwitchedOff,
+    ShortOfFunds,
+    InactiveAccount
+};
 
 /// All that lists, counts and verdicts need to know of a case. Every case is held in memory in this form.
 struct Case {

@@ -210,6 +210,9 @@ std::map<Reason, Wording> instructionWordings() {
          {Blocked, Text::tr("Disabled"), Text::tr("Their instructions are disabled or deleted"),
           Text::tr("Its instruction is disabled or deleted. Enable it to pay this date, or dismiss the case."), nullptr,
           Tone::Neutral}},
+        {Reason::InactiveAccount,
+         {Blocked, Text::tr("Account not active"), Text::tr("One of their accounts is not active"),
+          Text::tr("The account that pays or the one that is paid is not active. It becomes ready once both are.")}},
         {Reason::NotDueYet,
          {Blocked, Text::tr("Not due yet"), Text::tr("Their due dates are after the business date"),
           Text::tr("It is due on {date}, and the business date has moved back to {businessDate}. It can be paid from "

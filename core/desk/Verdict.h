@@ -74,6 +74,7 @@ enum class Reason : quint8 {
     WholeJobOnly,
     CanRunInstructions,
     WouldPayTwice,
+    InactiveAccount,
     // Of transactions
     StepUnderSameKey,
     StepUnderNewKey,

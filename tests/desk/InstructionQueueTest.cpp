@@ -96,6 +96,13 @@ private slots:
         QCOMPARE(desk.outlooks({}, Unpaid), QStringList({"Ready", "Ready"}));
     }
 
+    void aPayeeThatIsNotActiveBlocksTheRetry() {
+        const Bank bank;
+        bank.database()->run("UPDATE savings_accounts SET activated_on = NULL WHERE id = 2");
+        deposit(bank, 1, "500");
+        QCOMPARE(TestDesk(bank.baseUrl()).outlooks({}, Unpaid), QStringList(2, "Account not active"));
+    }
+
     void theJobRunsOnlyOnThePlanThatWasShown() {
         const Bank bank;
         const TestDesk desk(bank.baseUrl());

@@ -12,6 +12,14 @@ class SampleBankTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void eightyThreeDueDatesAreUnpaid() {
+        const QTemporaryDir folder;
+        must(engine::makeSampleBank(folder.path(), {.commands = 500}));
+        const auto database = must(engine::connectToStore({folder.path()}));
+        QCOMPARE(database->integer("SELECT count(*) FROM instruction_cases WHERE paid = 0"), 83);
+        QCOMPARE(database->integer("SELECT count(DISTINCT error_code) FROM instruction_history"), 4);
+    }
+
     void endsWithALateBusinessDate() {
         const QTemporaryDir folder;
         const Clock clock = TestClock().clock();

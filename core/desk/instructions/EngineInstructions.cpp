@@ -60,8 +60,11 @@ Result<QByteArray> readUnpaidDates(Desk& desk) {
     }
 }
 
-void markShortAccounts(Index& index, const QHash<qint64, Amount>& balances) {
+void markObstacles(Index& index, const Debtors& debtors) {
+    const QHash<qint64, Amount>& balances = debtors.balances;
     const auto obstacleOf = [&](const Case& each) {
+        if (debtors.inactive.contains(qint64(each.accounts[0])) || debtors.inactive.contains(qint64(each.target)))
+            return Obstacle::InactiveAccount;
         const auto balance = balances.constFind(qint64(each.accounts[0]));
         return balance != balances.cend() && *balance < each.amount ? Obstacle::ShortOfFunds : Obstacle::None;
     };
@@ -77,9 +80,9 @@ void markShortAccounts(Index& index, const QHash<qint64, Amount>& balances) {
 Result<> followBalances(Desk& desk, const QByteArray& mark) {
     if (desk.read([](Index& index) { return index.fact(BalancesFact); }) == mark)
         return {};
-    return readDebtors(desk).and_then([&](const QHash<qint64, Amount>& balances) -> Result<> {
-        return balances.isEmpty() ? Result<>() : desk.write([&](Index& index) {
-            markShortAccounts(index, balances);
+    return readDebtors(desk).and_then([&](const Debtors& debtors) -> Result<> {
+        return debtors.balances.isEmpty() ? Result<>() : desk.write([&](Index& index) {
+            markObstacles(index, debtors);
             index.setFact(BalancesFact, mark);
         });
     });
@@ -100,12 +103,14 @@ Result<> syncEngineInstructions(Desk& desk) {
     });
 }
 
-Result<QHash<qint64, Amount>> readDebtors(Desk& desk) {
-    return desk.api().get("/recovery/instructions/balances").map([](const Json& accounts) {
-        QHash<qint64, Amount> balances;
-        for (const Json& each : accounts.children())
-            balances.insert(each.name().toLongLong(), amountIn(each).value_or(Amount()));
-        return balances;
+Result<Debtors> readDebtors(Desk& desk) {
+    return desk.api().get("/recovery/instructions/balances").map([](const Json& answer) {
+        Debtors debtors;
+        for (const Json& each : answer["balances"].children())
+            debtors.balances.insert(each.name().toLongLong(), amountIn(each).value_or(Amount()));
+        for (const Json& each : answer["inactive"].children())
+            debtors.inactive << each.integer().value_or(0);
+        return debtors;
     });
 }
 

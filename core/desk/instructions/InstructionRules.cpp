@@ -65,6 +65,8 @@ Reason InstructionRules::judge(const Judge& judge, const Case& subject, Action) 
         return Reason::NotDueYet;
     if (rights.skipsChecker && !judge.terms.decisions.withoutChecker)
         return Reason::SkipsChecker;
+    if (subject.obstacle == Obstacle::InactiveAccount)
+        return Reason::InactiveAccount;
     if (subject.obstacle == Obstacle::ShortOfFunds)
         return Reason::StillShort;
     return Reason::CanPay;
@@ -73,9 +75,9 @@ Reason InstructionRules::judge(const Judge& judge, const Case& subject, Action) 
 Result<> InstructionRules::checkWithServer(Desk& desk, std::vector<PlanItem>& items) const {
     if (std::ranges::none_of(items, awaitsFunds))
         return {};
-    return readDebtors(desk).and_then([&](const QHash<qint64, Amount>& balances) {
+    return readDebtors(desk).and_then([&](const Debtors& debtors) {
         return desk.lookAgain(Queue::Instructions).and_then([&] {
-            return desk.read([&](Index& index) { shareOutFunds(index, items, balances); });
+            return desk.read([&](Index& index) { shareOutFunds(index, items, debtors.balances); });
         });
     });
 }

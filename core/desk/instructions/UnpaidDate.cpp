@@ -107,6 +107,7 @@ void saveUnpaidDate(Index& index, const UnpaidDate& record) {
     subject.request = Print(stableHash(record.amount.value_or(Amount()).text().toLatin1()));
     // Retries on one account keep their order. Most share a few payees, who need none.
     subject.accounts = {Print(record.from)};
+    subject.target = Print(record.to);
     const QString words =
         QStringList{subject.id, record.name, record.customer, subject.causeTitle, lastFailure->message.left(300)}.join(
             '\n');

@@ -61,7 +61,14 @@ QByteArray describeDebtors(sql::Database& database) {
         const QByteArray account = QByteArray::number(rows.integer());
         balances.add(account, exactNumber(rows.amount()));
     }
-    return balances.text();
+    JsonArray inactive;
+    sql::Rows sides = database.select(
+        "SELECT DISTINCT a.id FROM instruction_cases k JOIN standing_instructions i ON i.id = k.instruction_id JOIN "
+        "savings_accounts a ON a.id IN (i.from_account_id, i.to_account_id) WHERE k.paid = 0 AND a.activated_on IS "
+        "NULL");
+    while (sides.next())
+        inactive.add(sides.integer());
+    return JsonObject().add("balances", balances).add("inactive", inactive).text();
 }
 
 } // namespace redrive::engine
