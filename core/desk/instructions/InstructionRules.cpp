@@ -36,8 +36,7 @@ void shareOutFunds(Index& index, std::vector<PlanItem>& items, QHash<qint64, Amo
 } // namespace
 
 const QueueWords& InstructionRules::words() const {
-    static const QueueWords words{"instructions", Text::tr("Standing instructions"), Text::tr("payment"),
-                                  Text::tr("payments")};
+    static const QueueWords words{"instructions", Text::tr("Instructions"), Text::tr("payment"), Text::tr("payments")};
     return words;
 }
 

@@ -113,6 +113,14 @@ public:
         }
     }
 
+    /// Most accounts are ready for the next night.
+    void fundNextRun(QDate lastDay) {
+        for (const Instruction& instruction : dueOn(lastDay.addDays(1))) {
+            if (instruction.nextDue > lastDay && below(10) > 0)
+                topUp(instruction, lastDay);
+        }
+    }
+
 private:
     [[nodiscard]] qint64 below(qint64 count) { return qint64(m_random() % quint64(count)); }
     [[nodiscard]] Instant midnight(QDate date) const { return instantOf(date.startOfDay(m_zone).toMSecsSinceEpoch()); }
@@ -157,6 +165,7 @@ void payStandingOrders(sql::Database& database, QDate firstDay, QDate lastDay, c
             orders.runOn(date, date == lastDay);
     }
     orders.clearBacklog(lastDay);
+    orders.fundNextRun(lastDay);
     transaction.commit();
 }
 

@@ -51,12 +51,12 @@ JobRunsPage::JobRunsPage(Context context)
       m_table(new Table(m_runs, "instructionRuns", tr("Runs of the job"), Table::TwoLines)),
       m_error(new CodeView(tr("The run's error"), 6)) {
     m_chart->setAccessibleName(tr("Paid and failed by day"));
-    m_chart->setFixedHeight(190);
     m_error->hide();
     m_table->setPlaceholder(tr("The job has not run yet"),
                             tr("Each run shows here with what it paid and what failed."));
-    QWidget* chart =
-        card(column({row({new Label(tr("Paid and failed by day"), Label::Look::Strong), {m_basis, 1}}, 10), m_chart}));
+    QWidget* chart = card(
+        column({row({new Label(tr("Paid and failed by day"), Label::Look::Strong), {m_basis, 1}}, 10), {m_chart, 1}}));
+    chart->setFixedHeight(250);
     setLayout(column({chart, {m_table, 1}, m_error}, 10, ScreenMargins));
     setFocusProxy(m_table);
     connect(m_table, &Table::cursorMoved, this, &JobRunsPage::showError);

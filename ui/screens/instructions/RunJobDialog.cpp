@@ -11,7 +11,7 @@
 namespace redrive::ui {
 
 RunJobDialog::RunJobDialog(Context context, QWidget* screen)
-    : Dialog(tr("Run the standing-instruction job"), tr("Run the job"), screen, 800), m_context(context),
+    : Dialog(tr("Run the standing-instruction job"), tr("Run the job"), screen, 940), m_context(context),
       m_payments(new ListModel<desk::DuePayment>(paymentColumns(), this)),
       m_summary(paragraph({}, Label::Look::Strong)), m_remarks(new Banner),
       m_table(new Table(m_payments, "jobPlan", tr("What the job would pay"))), m_reason(reasonField()) {
