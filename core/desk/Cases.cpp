@@ -120,19 +120,23 @@ struct GroupCount {
     }
 };
 
-} // namespace
-
-std::vector<const Case*> matchingCases(Index& index, Queue queue, const Filter& filter) {
-    const std::deque<Case>& all = index.cases().all();
-    const std::vector<bool> hasWords = index.texts().having(filter.words(), all.size() + 1);
-    const Judge judge(index);
+/// Visits each case while it is still in the processor's cache: at 100,000 cases, memory is what a scan waits for.
+template <class Visit> void forEachMatching(const Judge& judge, Queue queue, const Filter& filter, Visit visit) {
+    const std::deque<Case>& all = judge.index.cases().all();
+    const std::vector<bool> hasWords = judge.index.texts().having(filter.words(), all.size() + 1);
     const std::function<Reason(const Case&)> outlook = [&](const Case& each) { return judge.outlook(each); };
-    CasePointers matching;
     for (size_t ref = 0; const Case& each : all) {
         if (hasWords[++ref] && each.queue == queue && each.isListed(judge.now) &&
             filter.accepts({each, each.state(judge.now), judge.now, judge.server.account.timeZone, outlook}))
-            matching.push_back(&each);
+            visit(each);
     }
+}
+
+} // namespace
+
+std::vector<const Case*> matchingCases(Index& index, Queue queue, const Filter& filter) {
+    CasePointers matching;
+    forEachMatching(Judge(index), queue, filter, [&](const Case& each) { matching.push_back(&each); });
     return matching;
 }
 
@@ -191,19 +195,19 @@ Result<std::vector<Group>> groupCases(Desk& desk, Queue queue, const Filter& fil
         const Judge judge(index);
         // Each of these texts is held once, so its address stands for it.
         std::unordered_map<const QChar*, GroupCount> counts;
-        for (const Case* each : matchingCases(index, queue, filter)) {
-            const QString& key = each->*field;
+        forEachMatching(judge, queue, filter, [&](const Case& each) {
+            const QString& key = each.*field;
             GroupCount& count = counts[key.constData()];
             if (count.group.cases == 0) {
                 const bool unowned = grouping == Grouping::Owner && key.isEmpty();
                 count.group = {key,
-                               grouping == Grouping::Cause ? each->causeTitle
+                               grouping == Grouping::Cause ? each.causeTitle
                                : unowned                   ? Text::tr("Unassigned")
                                                            : key,
                                termText(termName, unowned ? "none" : key)};
             }
-            count.add(*each, judge.outlook(*each), judge.now);
-        }
+            count.add(each, judge.outlook(each), judge.now);
+        });
         std::vector<Group> groups;
         groups.reserve(counts.size());
         for (auto& [key, count] : counts)

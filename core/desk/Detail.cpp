@@ -1,5 +1,6 @@
 #include "core/desk/Detail.h"
 
+#include "core/desk/team/Notes.h"
 #include "core/desk/Desk.h"
 #include "core/desk/Journal.h"
 #include "core/desk/Judge.h"
@@ -63,6 +64,8 @@ void addDateChanges(Index& index, const Case& subject, Detail& detail) {
 
 void addJournal(Index& index, const Case& subject, Detail& detail) {
     for (const JournalEntry& entry : entriesOn(index, subject.ref)) {
+        if (entry.action == NoteAction)
+            continue;
         QString title = entry.action.left(1).toUpper() + entry.action.mid(1);
         if (entry.run != RunId::None)
             title = Text::tr("%1 in run %2: %3")
@@ -70,6 +73,8 @@ void addJournal(Index& index, const Case& subject, Detail& detail) {
         const QString details = entry.reason.isEmpty() ? entry.after : entry.reason;
         detail.timeline.push_back({Moment::Kind::Journal, entry.at, Tone::Neutral, title, details, entry.user});
     }
+    for (const Note& note : notesOn(index, {subject.queue, subject.ref}))
+        detail.timeline.push_back({Moment::Kind::Note, note.at, Tone::Neutral, note.topic.ref == CaseRef::None ? Text::tr("Note on the cause") : Text::tr("Note"), note.text, note.user});
 }
 
 } // namespace

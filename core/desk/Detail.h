@@ -6,7 +6,7 @@ namespace redrive::desk {
 
 /// A line of a case's timeline: an attempt, a change of the business date, or what an operator did.
 struct Moment {
-    enum class Kind { Attempt, ServerChange, Journal };
+    enum class Kind { Attempt, ServerChange, Journal, Note };
     Kind kind = Kind::Attempt;
     Instant at;
     Tone tone = Tone::Neutral;

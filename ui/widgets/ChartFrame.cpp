@@ -40,9 +40,10 @@ void paintWords(QPainter& painter, const QRectF& room, const QString& text, cons
 } // namespace
 
 ChartFrame::ChartFrame(const desk::Chart& chart, QSize size) : m_chart(chart), m_size(size) {
-    double largest = chart.shares.empty() ? 4 : 0.4;
+    double largest = chart.shares.empty() ? 4 : 0;
     for (int slot = 0; slot < chart.slotCount(); ++slot)
         largest = std::max(largest, chart.shares.empty() ? chart.total(slot) : percent(slot).value_or(0));
+    largest = largest > 0 ? largest : 100;
     m_tick = largest > 80 && !chart.shares.empty() ? 25 : roundTick(largest);
     m_ticks = qCeil(largest / m_tick);
 
@@ -158,7 +159,7 @@ void ChartFrame::paintMarkers(QPainter& painter) const {
     const desk::Buckets& buckets = m_chart.buckets;
     const QColor ink = currentTheme().link;
     painter.setFont(textFont(11));
-    // Among many, lines would hide the bars; a dot above the slot remains, and its values name the change.
+    // Among many, lines would hide the bars; a notch above the slot remains, and its values name the change.
     const bool crowded = double(m_chart.markers.size()) * 60 > m_plot.width();
     // The newest marker is named first, and older ones where there is room.
     double freeUpTo = m_plot.right();
@@ -168,12 +169,8 @@ void ChartFrame::paintMarkers(QPainter& painter) const {
                             (buckets.edge(slot + 1) - buckets.edge(slot));
         const double x = std::round(slotRect(slot).left() + part * slotRect(slot).width()) + 0.5;
         const double y = m_plot.top() - ChartLine / 2.0;
-        painter.setPen(QPen(ink, 1, Qt::DashLine));
-        if (!crowded)
-            painter.drawLine(QPointF(x, y), QPointF(x, m_plot.bottom()));
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(ink);
-        painter.drawEllipse(QPointF(x, y), 2, 2);
+        painter.setPen(QPen(ink, 1, crowded ? Qt::SolidLine : Qt::DashLine));
+        painter.drawLine(QPointF(x, y - 3), QPointF(x, crowded ? y + 1 : m_plot.bottom()));
         const int width = painter.fontMetrics().horizontalAdvance(change->title) + 2;
         if (!crowded && x + width + 14 < freeUpTo)
             paintWords(painter, {x + 6, y - ChartLine / 2.0, double(width), ChartLine}, change->title, ink);

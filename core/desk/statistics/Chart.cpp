@@ -17,7 +17,7 @@ QString Chart::label(int slot) const {
 }
 
 QString Chart::slotTitle(int slot) const {
-    return categories.empty() ? buckets.title(slot) : categories[slot].label;
+    return categories.empty() ? buckets.title(slot) : categories[slot].title;
 }
 
 int Chart::total(int slot) const {

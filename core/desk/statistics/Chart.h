@@ -30,6 +30,7 @@ struct Series {
 struct Category {
     QString label;
     QString terms;
+    QString title;
 };
 
 /// Counts of one queue's cases in slots, which are the buckets unless there are categories.

@@ -91,20 +91,20 @@ public:
         constexpr int Most = 6;
         for (int attempts = 1; attempts < Most; ++attempts)
             m_chart.categories.push_back(
-                {QString::number(attempts), QString(attempts == 1 ? "attempts<=%1" : "attempts:%1").arg(attempts)});
-        m_chart.categories.push_back({Text::tr("%1 or more").arg(Most), QString("attempts>=%1").arg(Most)});
+                {QString::number(attempts), QString(attempts == 1 ? "attempts<=%1" : "attempts:%1").arg(attempts), countText(attempts, Text::tr("attempt"), Text::tr("attempts"))});
+        m_chart.categories.push_back({QString("%1+").arg(Most), QString("attempts>=%1").arg(Most), Text::tr("%1 attempts or more").arg(Most)});
         countResolved(Text::tr("Attempts needed"), Text::tr("Resolved %1, by their number of attempts"),
                       [](const Case& each) { return std::clamp(each.attempts, 1, +Most) - 1; });
     }
 
     void countTimeToResolve() {
         static constexpr std::array<Duration, 5> Limits{1min, 10min, 1h, 8h, 24h};
-        m_chart.categories = {{Text::tr("< 1 min"), "took<1m"},
-                              {Text::tr("1–10 min"), "took>=1m took<10m"},
-                              {Text::tr("10–60 min"), "took>=10m took<1h"},
-                              {Text::tr("1–8 h"), "took>=1h took<8h"},
-                              {Text::tr("8–24 h"), "took>=8h took<1d"},
-                              {Text::tr("1 day +"), "took>=1d"}};
+        m_chart.categories = {{Text::tr("<1 min"), "took<1m", Text::tr("Under a minute")},
+{Text::tr("<10 min"), "took>=1m took<10m", Text::tr("1 to 10 minutes")},
+{Text::tr("<1 h"), "took>=10m took<1h", Text::tr("10 minutes to an hour")},
+{Text::tr("<8 h"), "took>=1h took<8h", Text::tr("1 to 8 hours")},
+{Text::tr("<1 day"), "took>=8h took<1d", Text::tr("8 to 24 hours")},
+{Text::tr("longer"), "took>=1d", Text::tr("A day or more")}};
         countResolved(Text::tr("Time to resolve"), Text::tr("Resolved %1, by the time from first attempt to closing"),
                       [](const Case& each) {
                           return int(std::ranges::upper_bound(Limits, *each.endedAt() - each.firstAt) - Limits.begin());

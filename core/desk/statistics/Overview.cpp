@@ -52,33 +52,38 @@ struct NeedCount {
     }
 };
 
+/// Gives each of the needs in `measures` its place by that measure, where that is better than the one it has.
+template <class Measure> void award(std::vector<std::pair<Measure, size_t>> measures, std::vector<size_t>& places) {
+    std::ranges::sort(measures, std::greater{});
+    for (size_t place = 0; place < measures.size(); ++place)
+        places[measures[place].second] = std::min(places[measures[place].second], place);
+}
+
 std::vector<Need> ranked(std::vector<Need> needs) {
-    std::vector<size_t> byWait(needs.size());
-    std::iota(byWait.begin(), byWait.end(), 0);
-    std::ranges::sort(byWait, std::greater{},
-                      [&](size_t each) { return std::tie(needs[each].waited, needs[each].filter); });
+    std::ranges::sort(needs, {}, [](const Need& need) { return std::tie(need.queue, need.filter); });
     QMap<QString, std::vector<std::pair<Amount, size_t>>> byCurrency;
+    std::vector<std::pair<Duration, size_t>> byWait;
+    std::vector<std::pair<int, size_t>> byCases;
     for (size_t each = 0; each < needs.size(); ++each) {
         for (const auto& [currency, amount] : needs[each].amounts.asKeyValueRange())
             byCurrency[currency].emplace_back(amount, each);
+        byWait.emplace_back(needs[each].waited, each);
+        byCases.emplace_back(needs[each].cases, each);
     }
-    std::vector<size_t> moneyPlace(needs.size(), needs.size());
-    for (auto& amounts : byCurrency) {
-        std::ranges::sort(amounts, std::greater{});
-        for (size_t place = 0; place < amounts.size(); ++place)
-            moneyPlace[amounts[place].second] = std::min(moneyPlace[amounts[place].second], place);
-    }
-    std::vector<std::array<size_t, 4>> order;
-    order.reserve(needs.size());
-    for (size_t waitPlace = 0; const size_t each : byWait) {
-        order.push_back({std::min(moneyPlace[each], waitPlace), moneyPlace[each], waitPlace, each});
-        ++waitPlace;
-    }
-    std::ranges::sort(order);
+    std::vector<size_t> byMoney(needs.size(), needs.size());
+    for (const auto& amounts : byCurrency)
+        award(amounts, byMoney);
+    std::vector<size_t> best = byMoney;
+    award(byWait, best);
+    award(byCases, best);
+
+    std::vector<size_t> order(needs.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](size_t each) { return std::pair(best[each], byMoney[each]); });
     std::vector<Need> sorted;
     sorted.reserve(needs.size());
-    for (const auto& places : order)
-        sorted.push_back(std::move(needs[places.back()]));
+    for (const size_t each : order)
+        sorted.push_back(std::move(needs[each]));
     return sorted;
 }
 

@@ -33,8 +33,8 @@ struct Overview {
     /// A request that stands in two queues counts once.
     Totals heldUp;
     Share retrySuccess; ///< Over seven days.
-    /// Most pressing first. Currencies cannot be added, so lines take turns: the largest sum in each currency and the
-    /// longest total wait, then the second of each, and so on.
+    /// Most pressing first. Currencies cannot be added, so lines take turns: the largest sum in each currency, the
+    /// longest total wait and the most cases, then the second of each, and so on.
     std::vector<Need> needs;
 };
 

@@ -33,15 +33,14 @@ QString runResult(const Run& run) {
     return parts.join(", ");
 }
 
-QString htmlRow(const QString& tag, const QStringList& cells, const QStringList& headings) {
-    QString row = "<tr>";
+QString htmlRow(const QString& tag, const QStringList& cells, const QStringList& headings, bool shaded) {
+    QString row = shaded ? "<tr class='shaded'>" : "<tr>";
     for (int column = 0; column < cells.size(); ++column) {
         const bool isFigure = headings[column].endsWith(' ');
         QString text = cells[column].trimmed().toHtmlEscaped().replace('\n', "<br>");
         if (isFigure)
-            text.replace(" + ", "<br>");
-        row += QString("<%1 %2>%3</%1>")
-                   .arg(tag, isFigure ? "align='right' style='white-space: nowrap'" : "align='left'", text);
+            text.replace(" + ", "<br>").replace(' ', "&nbsp;");
+        row += QString("<%1 align='%2'>%3</%1>").arg(tag, isFigure ? "right" : "left", text);
     }
     return row + "</tr>";
 }
@@ -81,9 +80,9 @@ QString HandoverReport::html() const {
                        .arg(title.toHtmlEscaped(), period.toHtmlEscaped(), sum.toHtmlEscaped());
     for (const ReportTable& table : tables) {
         page += "<h2>" + table.title.toHtmlEscaped() + "</h2><table width='100%' cellspacing='0'><thead>" +
-                htmlRow("th", table.headings, table.headings) + "</thead>";
-        for (const QStringList& row : table.rows)
-            page += htmlRow("td", row, table.headings);
+                htmlRow("th", table.headings, table.headings, false) + "</thead>";
+        for (int number = 0; const QStringList& row : table.rows)
+            page += htmlRow("td", row, table.headings, number++ % 2 == 0);
         page += "</table>";
     }
     return page;

@@ -34,7 +34,7 @@ Result<> addNote(Desk& desk, const Topic& topic, const QString& text) {
         return (onCause ? checkCause(index, topic.queue, topic.cause) : Result<>()).map([&] {
             index.database().run("INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?)", topic.queue, topic.ref,
                                  onCause ? topic.cause : QString(), index.now(), index.server().account.user, words);
-            record(index, {.action = "note",
+            record(index, {.action = NoteAction,
                            .ref = topic.ref,
                            .queue = nameOf(topic.queue),
                            .after = words,

@@ -22,6 +22,7 @@ struct Note {
 };
 
 inline constexpr int LongestNote = 4000;
+inline constexpr auto NoteAction = "note"; ///< In the journal.
 
 /// Notes are journaled, and never changed or removed.
 [[nodiscard]] Result<> addNote(Desk& desk, const Topic& topic, const QString& text);

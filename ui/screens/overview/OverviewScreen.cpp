@@ -60,7 +60,7 @@ OverviewScreen::OverviewScreen(Context context)
         grid->itemAt(item)->widget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     grid->setRowMinimumHeight(0, 200);
     grid->setRowMinimumHeight(1, 200);
-    setLayout(row({scrolled(column({row({{m_open, 1}, {m_money, 1}, {m_approvals, 1}, {m_retries, 1}}, 10),
+    setLayout(row({scrolled(column({row({{m_open, 4}, {m_money, 6}, {m_approvals, 5}, {m_retries, 4}}, 10),
                                     row({m_queue, m_range, Stretch(), actionButton(handOver)}),
                                     {grid, 1}},
                                    10, ScreenMargins))}));
@@ -80,7 +80,7 @@ void OverviewScreen::offerRanges() {
                                     : tr("Last %1").arg(desk::Range::last(std::chrono::hours(hours)).spanText()),
                          hours);
     const auto pick = [this](int index) { m_range->setCurrentIndex(std::clamp(index, 0, m_range->count() - 1)); };
-    pick(QSettings().value("overview/range", m_range->findData(48)).toInt());
+    pick(QSettings().value("overview/range", m_range->findData(7 * 24)).toInt());
     offer("shorter", tr("Chart a shorter range"), {Qt::Key_BracketLeft},
           [this, pick] { pick(m_range->currentIndex() - 1); });
     offer("longer", tr("Chart a longer range"), {Qt::Key_BracketRight},

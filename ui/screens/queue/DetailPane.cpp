@@ -48,7 +48,7 @@ void DetailPane::addSectionAbove(QWidget* section) {
 }
 
 void DetailPane::addSection(QWidget* section) {
-    m_sections->insertWidget(m_sections->count() - 1, section);
+    m_sections->insertWidget(m_sections->count() - 2, section);
 }
 
 void DetailPane::addButton(QWidget* button) {
@@ -94,7 +94,9 @@ void DetailPane::present() {
                         item.amount ? moneyText(*item.amount, item.currency) : QString()}),
                 240));
     presentVerdict();
-    m_timeline->setMoments(detail.timeline, session);
+    std::vector<desk::Moment> moments = detail.timeline;
+    std::erase_if(moments, [](const desk::Moment& moment) { return moment.kind == desk::Moment::Kind::Note; });
+    m_timeline->setMoments(moments, session);
 
     m_requestLine->setText(dotted({tr("REQUEST"), detail.requestLine}));
     CodeView::Marks marks;

@@ -28,7 +28,7 @@ public:
 
     /// Between the verdict and the attempts.
     void addSectionAbove(QWidget* section);
-    /// Below the request.
+    /// Above the request, which can be long.
     void addSection(QWidget* section);
     /// At the foot, which never scrolls away.
     void addButton(QWidget* button);

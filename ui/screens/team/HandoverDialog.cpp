@@ -23,6 +23,7 @@ HandoverDialog::HandoverDialog(Context context, QWidget* parent)
         m_period->addItem(tr("Last %1 hours").arg(hours), hours);
     m_save->setAutoDefault(false);
     m_page->setAccessibleName(tr("Handover report"));
+    m_page->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_page->setFont(textFont(12));
     m_page->setFixedHeight(std::max(300, parent->window()->height() - 260));
     m_page->document()->setDocumentMargin(14);

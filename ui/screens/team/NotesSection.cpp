@@ -1,6 +1,6 @@
 #include "ui/screens/team/NotesSection.h"
 
-#include "ui/models/Query.h"
+#include "ui/models/Session.h"
 #include "ui/models/Wording.h"
 #include "ui/screens/queue/DetailPane.h"
 #include "ui/widgets/Controls.h"
@@ -14,7 +14,7 @@
 namespace redrive::ui {
 
 NotesSection::NotesSection(Context context, DetailPane& pane, QAction* assign)
-    : m_context(context), m_query(new Query(context.session, this)), m_owner(new Label({}, Label::Look::Muted)),
+    : m_context(context), m_owner(new Label({}, Label::Look::Muted)),
       m_notes(column({}, 8)), m_field(field(tr("Add a note  ( N )"), "note")),
       m_onCause(new QCheckBox(tr("For every case with this cause"))) {
     m_owner->setObjectName("owner");
@@ -28,31 +28,27 @@ NotesSection::NotesSection(Context context, DetailPane& pane, QAction* assign)
             [this](const QString& text) { m_onCause->setVisible(!text.isEmpty() || m_onCause->isChecked()); });
     connect(&pane, &DetailPane::changed, this, [this, &pane] {
         if (const desk::Detail* detail = pane.detail())
-            follow(detail->row.item);
+            follow(*detail);
     });
 }
 
-void NotesSection::follow(const desk::Case& subject) {
+void NotesSection::follow(const desk::Detail& detail) {
+    const desk::Case& subject = detail.row.item;
     if (subject.ref != m_topic.ref) {
         if (!m_field->text().isEmpty())
             m_drafts[m_topic.ref] = m_field->text();
         const auto draft = m_drafts.extract(subject.ref);
         m_field->setText(draft ? draft.mapped() : QString());
-        m_query->drop();
-        present({});
+        m_shown.reset();
     }
     m_topic = {subject.queue, subject.ref, subject.cause};
     m_owner->setText(subject.owner.isEmpty() ? tr("No owner") : tr("Owner: %1").arg(subject.owner));
-    m_query->askAgain([topic = m_topic](desk::Desk& desk) { return desk::notesOn(desk, topic); },
-                      [this](const Result<std::vector<desk::Note>>& notes) {
-                          if (notes)
-                              present(*notes);
-                          else
-                              m_context.navigator.notify(notes.error().message);
-                      });
+    std::vector<desk::Moment> notes = detail.timeline;
+    std::erase_if(notes, [](const desk::Moment& moment) { return moment.kind != desk::Moment::Kind::Note; });
+    present(notes);
 }
 
-void NotesSection::present(const std::vector<desk::Note>& notes) {
+void NotesSection::present(const std::vector<desk::Moment>& notes) {
     constexpr size_t MostShown = 20;
     // Notes are only ever added.
     if (std::exchange(m_shown, notes.size()) == notes.size())
@@ -62,12 +58,11 @@ void NotesSection::present(const std::vector<desk::Note>& notes) {
     if (earlier > 0)
         m_notes->addWidget(
             new Label(tr("%1 earlier in the journal").arg(countText(qint64(earlier))), Label::Look::Small));
-    for (const desk::Note& note : std::span(notes).subspan(earlier)) {
-        Label* text = paragraph(note.text);
+    for (const desk::Moment& note : std::span(notes).subspan(earlier)) {
+        Label* text = paragraph(note.details);
         text->setObjectName("noteText");
-        const QString scope = note.topic.ref == desk::CaseRef::None ? tr("on the cause") : QString();
         m_notes->addWidget(framed(column(
-            {text, new Label(dotted({note.user, shortTime(note.at, m_context.session), scope}), Label::Look::Small)},
+            {text, new Label(dotted({note.title, note.user, shortTime(note.at, m_context.session)}), Label::Look::Small)},
             1)));
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/desk/Detail.h"
 #include "core/desk/team/Notes.h"
 #include "ui/screens/Screen.h"
 
@@ -11,7 +12,6 @@ namespace redrive::ui {
 
 class DetailPane;
 class Label;
-class Query;
 
 /// In the detail pane: the case's owner, the notes on it and on its cause, and the field for another.
 class NotesSection : public QWidget {
@@ -28,12 +28,11 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    void follow(const desk::Case& subject);
-    void present(const std::vector<desk::Note>& notes);
+    void follow(const desk::Detail& detail);
+    void present(const std::vector<desk::Moment>& notes);
     void add();
 
     Context m_context;
-    Query* m_query;
     desk::Topic m_topic;
     /// What was typed stays with its case when the cursor moves on.
     std::map<desk::CaseRef, QString> m_drafts;
