@@ -120,16 +120,18 @@ struct GroupCount {
     }
 };
 
-/// Visits each case while it is still in the processor's cache: at 100,000 cases, memory is what a scan waits for.
 template <class Visit> void forEachMatching(const Judge& judge, Queue queue, const Filter& filter, Visit visit) {
-    const std::deque<Case>& all = judge.index.cases().all();
-    const std::vector<bool> hasWords = judge.index.texts().having(filter.words(), all.size() + 1);
-    const std::function<Reason(const Case&)> outlook = [&](const Case& each) { return judge.outlook(each); };
-    for (size_t ref = 0; const Case& each : all) {
-        if (hasWords[++ref] && each.queue == queue && each.isListed(judge.now) &&
-            filter.accepts({each, each.state(judge.now), judge.now, judge.server.account.timeZone, outlook}))
-            visit(each);
-    }
+    const CaseBook& cases = judge.index.cases();
+    const std::vector<bool> hasWords = judge.index.texts().having(filter.words(), cases.all().size() + 1);
+    const std::function<Reason(const Case&)> outlook = [&](const Case& each) {
+        cases.readAhead(each.ref);
+        return judge.outlook(each);
+    };
+    cases.forEachListed(judge.now, [&](const Glance& each) {
+        if (each.queue == queue && hasWords[size_t(each.ref)] &&
+            filter.accepts({*each.subject, each.state, judge.now, judge.server.account.timeZone, outlook}))
+            visit(*each.subject);
+    });
 }
 
 } // namespace
@@ -196,6 +198,7 @@ Result<std::vector<Group>> groupCases(Desk& desk, Queue queue, const Filter& fil
         // Each of these texts is held once, so its address stands for it.
         std::unordered_map<const QChar*, GroupCount> counts;
         forEachMatching(judge, queue, filter, [&](const Case& each) {
+            index.cases().readAhead(each.ref);
             const QString& key = each.*field;
             GroupCount& count = counts[key.constData()];
             if (count.group.cases == 0) {

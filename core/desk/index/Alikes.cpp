@@ -43,12 +43,26 @@ const Alikes::Census& Alikes::censusOf(Print print, const Look& look) const {
     return census;
 }
 
+const Alikes::Entry* Alikes::entryOf(Print print, CaseRef ref) const {
+    if (const Entry* latest = latestOf(ref); latest && latest->first == print)
+        return latest;
+    const auto found = m_looks.find(print);
+    return found == m_looks.end() ? nullptr : &*found;
+}
+
+void Alikes::readAhead(CaseRef ref) const {
+    if (const Entry* latest = latestOf(ref)) {
+        __builtin_prefetch(latest);
+        __builtin_prefetch(&latest->second.census);
+    }
+}
+
 Likeness Alikes::of(const Case& subject) const {
     Likeness likeness;
     const Case& stored = m_cases[size_t(subject.ref) - 1];
     for (const Print print : looksOf(subject)) {
-        const auto found = m_looks.find(print);
-        if (found == m_looks.end())
+        const Entry* found = entryOf(print, subject.ref);
+        if (!found)
             continue;
         const Look& look = found->second;
         const Census& census = censusOf(print, look);
@@ -111,9 +125,11 @@ void Alikes::caseChanged(const Case& before, const Case& after) {
         return;
     for (const Print print : looksOf(after)) {
         if (!earlier.contains(print)) {
-            Look& look = m_looks[print];
-            look.cases.append(after.ref);
-            look.census.reset();
+            Entry& entry = *m_looks.try_emplace(print).first;
+            entry.second.cases.append(after.ref);
+            entry.second.census.reset();
+            m_latest.resize(std::max(m_latest.size(), size_t(after.ref) + 1));
+            m_latest[size_t(after.ref)] = &entry;
         }
     }
 }

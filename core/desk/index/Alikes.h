@@ -40,6 +40,8 @@ public:
     /// `subject` may be a changed copy of a case.
     [[nodiscard]] Likeness of(const Case& subject) const;
 
+    void readAhead(CaseRef ref) const;
+
     void addSuccess(const Success& success);
     /// Starts following a look that no case has yet, such as an edit's.
     void follow(Print look);
@@ -67,12 +69,18 @@ private:
         mutable std::optional<Census> census;
     };
 
+    using Entry = std::pair<const Print, Look>;
+
+    [[nodiscard]] const Entry* latestOf(CaseRef ref) const { return size_t(ref) < m_latest.size() ? m_latest[size_t(ref)] : nullptr; }
+    [[nodiscard]] const Entry* entryOf(Print print, CaseRef ref) const;
     [[nodiscard]] const Census& censusOf(Print print, const Look& look) const;
     void note(const Success& success, bool isNew);
 
     sql::Database& m_database;
     const std::deque<Case>& m_cases;
     std::unordered_map<Print, Look> m_looks;
+    /// By ref: the look that the case gained last, which spares a scan its look-up. Looks are never removed.
+    std::vector<const Entry*> m_latest;
     std::vector<Print> m_unsaved;
 };
 

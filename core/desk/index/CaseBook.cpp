@@ -51,8 +51,10 @@ CaseRef CaseBook::save(Case changed) {
 
 void CaseBook::place(Case changed) {
     const size_t position = size_t(changed.ref) - 1;
-    if (position >= m_cases.size())
+    if (position >= m_cases.size()) {
         m_cases.resize(position + 1);
+        m_glances.resize(position + 1);
+    }
     Case& slot = m_cases[position];
     for (QString Case::* text : {&Case::cause, &Case::causeTitle, &Case::codes, &Case::command, &Case::permission,
                                  &Case::maker, &Case::currency, &Case::owner})
@@ -62,6 +64,25 @@ void CaseBook::place(Case changed) {
     m_alikes.caseChanged(slot, changed);
     m_hasForgotten = m_hasForgotten || changed.standing == Standing::Forgotten;
     slot = std::move(changed);
+    // Time moves a case only one way, so one that looks the same long before and long after never moves.
+    const Glance early = glanceAt(slot, Instant{});
+    Glance& glance = m_glances[position] = glanceAt(slot, slot.lastAt + std::chrono::years(100));
+    glance.steady = glance.state == early.state && glance.listed == early.listed;
+}
+
+Glance CaseBook::glanceAt(const Case& subject, Instant now) {
+    return {&subject, subject.firstAt, subject.ref, subject.queue, subject.state(now), subject.isListed(now)};
+}
+
+void CaseBook::readAhead(CaseRef ref) const {
+    constexpr size_t CacheLine = 64;
+    constexpr size_t Distance = 12;
+    const size_t position = size_t(ref) + Distance;
+    if (position >= m_glances.size())
+        return;
+    for (size_t offset = 0; offset < sizeof(Case); offset += CacheLine)
+        __builtin_prefetch(reinterpret_cast<const char*>(m_glances[position].subject) + offset);
+    m_alikes.readAhead(m_glances[position].ref);
 }
 
 void CaseBook::share(QString& text, const QString& before) {

@@ -9,6 +9,18 @@
 
 namespace redrive::desk {
 
+/// What most scans ask of a case. Scanning 100,000 whole cases mostly waits for memory; these fit the cache.
+struct Glance {
+    const Case* subject = nullptr;
+    Instant firstAt;
+    CaseRef ref = CaseRef::None;
+    Queue queue = Queue::Commands;
+    CaseState state = CaseState::Open;
+    bool listed = false;
+    /// Whether the state and the listing stay as they are while time passes.
+    bool steady = true;
+};
+
 /// Every case, in memory. Changes reach the file when the transaction ends. Cases are never removed, and references
 /// to them stay valid within a transaction.
 class CaseBook {
@@ -18,6 +30,15 @@ public:
 
     [[nodiscard]] const std::deque<Case>& all() const { return m_cases; }
     [[nodiscard]] const Case& operator[](CaseRef ref) const { return m_cases.at(size_t(ref) - 1); }
+    /// Calls `visit(const Glance&)` for each listed case, oldest ref first.
+    template <class Visit> void forEachListed(Instant now, Visit visit) const {
+        for (const Glance& stored : m_glances) {
+            if (const Glance glance = stored.steady ? stored : glanceAt(*stored.subject, now); glance.listed)
+                visit(glance);
+        }
+    }
+    /// For a scan that reads whole cases: starts fetching those that come soon after this one.
+    void readAhead(CaseRef ref) const;
     [[nodiscard]] const Case* find(Queue queue, const QString& id);
     /// The unfinished commands whose last attempt went under this key, and maybe others.
     [[nodiscard]] QList<CaseRef> underKey(Print key) const { return m_byKey.values(key); }
@@ -44,11 +65,13 @@ public:
     bool flush(qint64 revision);
 
 private:
+    [[nodiscard]] static Glance glanceAt(const Case& subject, Instant now);
     void place(Case changed);
     void share(QString& text, const QString& before);
 
     sql::Database& m_database;
     std::deque<Case> m_cases;
+    std::vector<Glance> m_glances;
     Alikes m_alikes;
     QMultiHash<Print, CaseRef> m_byKey;
     /// Causes, makers and the like are held once.

@@ -25,9 +25,9 @@ public:
         addSeries(Text::tr("Recovered"), Tone::Good, "state:resolved");
         addSeries(Text::tr("Dismissed"), Tone::Neutral, "state:dismissed");
         addSeries(Text::tr("Still open"), Tone::Bad, {});
-        forEachCase([&](const Case& each) {
+        forEachCase([&](const Glance& each) {
             if (const std::optional<int> bucket = m_chart.buckets.find(each.firstAt)) {
-                const CaseState state = each.state(m_now);
+                const CaseState state = each.state;
                 ++m_chart.series[state == CaseState::Resolved    ? 0
                                  : state == CaseState::Dismissed ? 1
                                                                  : 2]
@@ -45,9 +45,9 @@ public:
         };
         // Each cause's text is held once, so its address stands for it.
         std::unordered_map<const QChar*, Cause> byAddress;
-        forEachCase([&](const Case& each) {
+        forEachCase([&](const Glance& each) {
             if (const std::optional<int> bucket = m_chart.buckets.find(each.firstAt))
-                byAddress.try_emplace(each.cause.constData(), Cause{&each}).first->second.buckets.push_back(*bucket);
+                byAddress.try_emplace(each.subject->cause.constData(), Cause{each.subject}).first->second.buckets.push_back(*bucket);
         });
         std::vector<Cause> causes;
         causes.reserve(byAddress.size());
@@ -120,10 +120,10 @@ public:
 
 private:
     template <class Visit> void forEachCase(Visit visit) {
-        for (const Case& each : m_index.cases().all()) {
-            if (each.queue == m_chart.queue && each.isListed(m_now))
+        m_index.cases().forEachListed(m_now, [&](const Glance& each) {
+            if (each.queue == m_chart.queue)
                 visit(each);
-        }
+        });
     }
 
     void describe(const QString& title, const QString& basis, const QString& timeTerm) {
@@ -148,13 +148,13 @@ private:
         addSeries(Text::tr("Cases retried"), Tone::Info, "state:any");
         std::vector<Share> retries(m_chart.buckets.size());
         std::vector<CaseRef> lastCounted(retries.size());
-        forEachCase([&](const Case& each) {
-            for (const Instant& at : each.retries) {
+        forEachCase([&](const Glance& each) {
+            for (const Instant& at : each.subject->retries) {
                 const std::optional<int> bucket = m_chart.buckets.find(at);
                 if (!bucket)
                     continue;
                 ++retries[*bucket].whole;
-                retries[*bucket].part += &at == &each.retries.last() && each.standing == Standing::Done ? 1 : 0;
+                retries[*bucket].part += &at == &each.subject->retries.last() && each.subject->standing == Standing::Done ? 1 : 0;
                 m_chart.series.front().cases[*bucket] +=
                     std::exchange(lastCounted[*bucket], each.ref) == each.ref ? 0 : 1;
             }
@@ -165,10 +165,10 @@ private:
     void countResolved(const QString& title, const QString& basis, int (*categoryOf)(const Case&)) {
         describe(title, basis.arg(m_many), "closed");
         addSeries(Text::tr("Resolved"), Tone::Info, "state:resolved");
-        forEachCase([&](const Case& each) {
-            const std::optional<Instant> end = each.state(m_now) == CaseState::Resolved ? each.endedAt() : std::nullopt;
+        forEachCase([&](const Glance& each) {
+            const std::optional<Instant> end = each.state == CaseState::Resolved ? each.subject->endedAt() : std::nullopt;
             if (end && m_chart.buckets.find(*end))
-                ++m_chart.series.front().cases[categoryOf(each)];
+                ++m_chart.series.front().cases[categoryOf(*each.subject)];
         });
     }
 

@@ -110,9 +110,11 @@ Result<Overview> overview(Desk& desk, std::optional<Instant> lastVisit) {
         for (const Queue queue : AllQueues)
             figures.queues[queue] = {};
         std::map<std::tuple<Queue, Verdict, const QChar*>, NeedCount> counts;
-        for (const Case& each : index.cases().all()) {
-            if (!each.isListed(judge.now) || isClosed(each.state(judge.now)))
-                continue;
+        index.cases().forEachListed(judge.now, [&](const Glance& glance) {
+            if (isClosed(glance.state))
+                return;
+            index.cases().readAhead(glance.ref);
+            const Case& each = *glance.subject;
             const Verdict verdict = verdictOf(judge.outlook(each));
             const bool holdsMoney = each.amount && !standsInAnotherQueue(each);
             for (QueueFigures* tally : {&figures.queues[each.queue], &figures.all}) {
@@ -125,12 +127,12 @@ Result<Overview> overview(Desk& desk, std::optional<Instant> lastVisit) {
             if (holdsMoney)
                 figures.heldUp[each.currency] += *each.amount;
             if (verdict == Verdict::AlreadyDone)
-                continue;
+                return;
             NeedCount& count =
                 counts[{each.queue, verdict, verdict == Verdict::Ready ? nullptr : each.cause.constData()}];
             count.verdict = verdict;
             count.add(each, judge.now);
-        }
+        });
         for (auto& [key, count] : counts)
             figures.needs.push_back(count.finish());
         figures.needs = ranked(std::move(figures.needs));
@@ -140,14 +142,12 @@ Result<Overview> overview(Desk& desk, std::optional<Instant> lastVisit) {
 
 Result<std::vector<OpenCause>> openCauses(Desk& desk) {
     return desk.read([](Index& index) {
-        const Instant now = index.now();
         std::set<std::pair<Queue, const QChar*>> seen;
         std::vector<OpenCause> causes;
-        for (const Case& each : index.cases().all()) {
-            if (each.queue != Queue::Approvals && each.isListed(now) && !isClosed(each.state(now)) &&
-                seen.insert({each.queue, each.cause.constData()}).second)
-                causes.push_back({each.queue, each.cause, each.causeTitle});
-        }
+        index.cases().forEachListed(index.now(), [&](const Glance& each) {
+            if (each.queue != Queue::Approvals && !isClosed(each.state) && seen.insert({each.queue, each.subject->cause.constData()}).second)
+                causes.push_back({each.queue, each.subject->cause, each.subject->causeTitle});
+        });
         return causes;
     });
 }
