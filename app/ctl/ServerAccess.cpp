@@ -22,7 +22,8 @@ Result<ServerAccess> useEmbedded(const Arguments& arguments) {
     auto engine = EmbeddedEngine::start(arguments.text("--data", dataHome() + "/engine"));
     if (!engine)
         return fail(engine.error());
-    const Login login{{.url = (*engine)->baseUrl(), .user = (*engine)->user(), .embedded = true}, {(*engine)->password()}};
+    const Login login{{.url = (*engine)->baseUrl(), .user = (*engine)->user(), .embedded = true},
+                      {(*engine)->password()}};
     return ServerAccess{login, std::move(*engine)};
 }
 

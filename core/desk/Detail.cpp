@@ -1,12 +1,12 @@
 #include "core/desk/Detail.h"
 
-#include "core/desk/team/Notes.h"
 #include "core/desk/Desk.h"
 #include "core/desk/Journal.h"
 #include "core/desk/Judge.h"
 #include "core/desk/QueueRules.h"
 #include "core/desk/controls/ServerChanges.h"
 #include "core/desk/index/Index.h"
+#include "core/desk/team/Notes.h"
 #include "core/domain/JsonWriter.h"
 #include "core/domain/Text.h"
 
@@ -74,7 +74,9 @@ void addJournal(Index& index, const Case& subject, Detail& detail) {
         detail.timeline.push_back({Moment::Kind::Journal, entry.at, Tone::Neutral, title, details, entry.user});
     }
     for (const Note& note : notesOn(index, {subject.queue, subject.ref}))
-        detail.timeline.push_back({Moment::Kind::Note, note.at, Tone::Neutral, note.topic.ref == CaseRef::None ? Text::tr("Note on the cause") : Text::tr("Note"), note.text, note.user});
+        detail.timeline.push_back({Moment::Kind::Note, note.at, Tone::Neutral,
+                                   note.topic.ref == CaseRef::None ? Text::tr("Note on the cause") : Text::tr("Note"),
+                                   note.text, note.user});
 }
 
 } // namespace

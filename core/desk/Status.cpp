@@ -15,7 +15,8 @@ Result<Status> status(Desk& desk) {
                       .failuresBeforeWindow = index.fact("feed.failuresBefore").toLongLong()};
         status.calendarDay = wallTime(status.now, status.server.account.timeZone).date();
         std::array<int, AllQueues.size()> open{};
-        index.cases().forEachListed(status.now, [&](const Glance& each) { open[size_t(each.queue)] += isClosed(each.state) ? 0 : 1; });
+        index.cases().forEachListed(
+            status.now, [&](const Glance& each) { open[size_t(each.queue)] += isClosed(each.state) ? 0 : 1; });
         for (const Queue queue : AllQueues)
             status.open[queue] = open[size_t(queue)];
         return status;

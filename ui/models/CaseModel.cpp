@@ -10,9 +10,8 @@ CaseModel::CaseModel(Session& session, Columns<desk::CaseRow> columns, QObject* 
 Columns<desk::CaseRow> CaseModel::withTicks(const CaseModel* model, Columns<desk::CaseRow> columns) {
     const auto tick = [model](const desk::CaseRow& row) {
         const bool ticked = model->m_ticks.contains(qint32(row.item.ref));
-        return Cell{.text = ticked ? Text::tr("Ticked") : Text::tr("Not ticked"),
-                    .look = Cell::Look::Tick,
-                    .ticked = ticked};
+        return Cell{
+            .text = ticked ? Text::tr("Ticked") : Text::tr("Not ticked"), .look = Cell::Look::Tick, .ticked = ticked};
     };
     columns.insert(columns.begin(), {{.id = "tick", .width = 30}, tick});
     return columns;

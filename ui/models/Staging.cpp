@@ -33,7 +33,8 @@ std::optional<desk::Action> Staging::decisionOn(desk::CaseRef ref) const {
 }
 
 int Staging::count(desk::Action action) const {
-    return int(std::ranges::count_if(m_decisions, [action](const auto& decision) { return decision.second == action; }));
+    return int(
+        std::ranges::count_if(m_decisions, [action](const auto& decision) { return decision.second == action; }));
 }
 
 desk::Choices Staging::choices() const {

@@ -13,8 +13,8 @@ namespace redrive::ui {
 using namespace std::chrono_literals;
 
 Header::Header(Context context)
-    : m_context(context), m_title(new Label({}, Label::Look::Title)), m_older(new Pill), m_date(new Pill), m_zone(new Pill),
-      m_offline(new Pill), m_progress(new ProgressBar), m_age(new Label({}, Label::Look::Muted)) {
+    : m_context(context), m_title(new Label({}, Label::Look::Title)), m_older(new Pill), m_date(new Pill),
+      m_zone(new Pill), m_offline(new Pill), m_progress(new ProgressBar), m_age(new Label({}, Label::Look::Muted)) {
     setObjectName("header");
     setFixedHeight(48);
     m_title->setObjectName("screenTitle");
@@ -49,7 +49,7 @@ void Header::present() {
     const client::Settings& settings = session.settings();
     if (settings.businessDate.isValid())
         m_date->set(tr("Business date %1 · %2").arg(dateText(settings.businessDate), dateStanding(status)),
-                    !settings.businessDateOn  ? desk::Tone::Neutral
+                    !settings.businessDateOn   ? desk::Tone::Neutral
                     : status.daysBehind() == 0 ? desk::Tone::Good
                                                : desk::Tone::Warning,
                     tr("The tenant's calendar shows %1.").arg(dateText(status.calendarDay)));
@@ -57,8 +57,9 @@ void Header::present() {
         m_date->set(tr("Business date not read yet"), desk::Tone::Neutral);
     m_zone->set(QString::fromUtf8(session.account().timeZone.id()), desk::Tone::Neutral,
                 tr("The tenant's time zone. Every time in this window is shown in it."));
-    m_older->set(status.failuresBeforeWindow > 0 ? tr("%1 older failures not read").arg(countText(status.failuresBeforeWindow))
-                                                 : QString(),
+    m_older->set(status.failuresBeforeWindow > 0
+                     ? tr("%1 older failures not read").arg(countText(status.failuresBeforeWindow))
+                     : QString(),
                  desk::Tone::Neutral,
                  tr("This connection reads back %1 days from its first sync.").arg(session.connection().windowDays));
     presentSync();
@@ -69,12 +70,15 @@ void Header::presentSync() {
     const auto& error = session.syncError();
     const auto& progress = session.syncProgress();
     const auto& syncedAt = session.status().syncedAt;
-    m_offline->set(!error ? QString() : error->code == ErrorCode::Unavailable ? tr("Offline") : tr("Not syncing"),
+    m_offline->set(!error                                  ? QString()
+                   : error->code == ErrorCode::Unavailable ? tr("Offline")
+                                                           : tr("Not syncing"),
                    desk::Tone::Bad, error ? error->message : QString());
     m_progress->setVisible(progress.has_value());
     if (progress) {
         m_progress->setShares({{desk::Tone::Info, progress->read}}, progress->read + progress->remaining);
-        m_age->setText(tr("Read %1 of %2").arg(countText(progress->read), countText(progress->read + progress->remaining)));
+        m_age->setText(
+            tr("Read %1 of %2").arg(countText(progress->read), countText(progress->read + progress->remaining)));
     } else if (!syncedAt) {
         m_age->setText(error ? tr("Never updated") : tr("Reading…"));
     } else {

@@ -12,7 +12,8 @@ namespace redrive::ui {
 RunBar::RunBar(Context context)
     : m_title(button({}, ButtonLook::Link, "runTitle")), m_progress(new ProgressBar),
       m_counts(new Label({}, Label::Look::Muted)), m_stopReason(new Label({}, Label::Look::Error)),
-      m_pause(button(tr("Pause"), ButtonLook::Plain, "pause")), m_resume(button(tr("Resume"), ButtonLook::Primary, "resume")),
+      m_pause(button(tr("Pause"), ButtonLook::Plain, "pause")),
+      m_resume(button(tr("Resume"), ButtonLook::Primary, "resume")),
       m_cancel(button(tr("Cancel"), ButtonLook::Plain, "cancelRun")) {
     setLayout(row({m_title, m_stopReason, {m_progress, 1}, m_counts, m_pause, m_resume, m_cancel}, 10));
     m_cancel->setToolTip(tr("Nothing more is sent. Cases that were not sent stay in their queue."));

@@ -42,8 +42,9 @@ void paintBars(QPainter& painter, const QRect& room, const std::vector<int>& bar
 
 void paintWords(QPainter& painter, const QRect& room, Qt::Alignment alignment, const QString& text, bool isCode) {
     // Codes differ at their ends. No cell is wide enough for more than a few hundred characters.
-    const QString shown = isCode ? painter.fontMetrics().elidedText(text.right(400), Qt::ElideLeft, room.width())
-                                 : painter.fontMetrics().elidedText(text.left(400).simplified(), Qt::ElideRight, room.width());
+    const QString shown =
+        isCode ? painter.fontMetrics().elidedText(text.right(400), Qt::ElideLeft, room.width())
+               : painter.fontMetrics().elidedText(text.left(400).simplified(), Qt::ElideRight, room.width());
     painter.drawText(room, int(alignment | Qt::AlignVCenter) | Qt::TextSingleLine, shown);
 }
 
@@ -56,7 +57,8 @@ void paintText(QPainter& painter, QRect room, const Cell& cell, Qt::Alignment al
         paintWords(painter, {room.left(), middle + 1, room.width(), 16}, alignment, cell.note, cell.noteIsCode);
         room = {room.left(), middle - 17, room.width(), 18};
     }
-    painter.setFont(cell.look == Code ? codeFont() : textFont(13, cell.look == Strong ? QFont::DemiBold : QFont::Normal));
+    painter.setFont(cell.look == Code ? codeFont()
+                                      : textFont(13, cell.look == Strong ? QFont::DemiBold : QFont::Normal));
     painter.setPen(cell.look == Muted ? theme.muted : cell.look == Link ? theme.link : theme.text);
     if (cell.look == Marked)
         painter.setPen(theme[cell.tone].text);
@@ -88,7 +90,8 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     else if (cell.look == Cell::Look::Pill)
         paintPill(*painter, room, cell.text, theme[cell.tone].text, theme[cell.tone].fill);
     else
-        paintText(*painter, room, cell, model->headings()[size_t(index.column())].right ? Qt::AlignRight : Qt::AlignLeft, theme);
+        paintText(*painter, room, cell,
+                  model->headings()[size_t(index.column())].right ? Qt::AlignRight : Qt::AlignLeft, theme);
     painter->restore();
 }
 

@@ -44,7 +44,9 @@ public:
     void setFill(const QColor& fill);
 
     [[nodiscard]] QSize sizeHint() const override { return pillSize(text()); }
-    [[nodiscard]] QSize minimumSizeHint() const override { return {std::min(60, sizeHint().width()), sizeHint().height()}; }
+    [[nodiscard]] QSize minimumSizeHint() const override {
+        return {std::min(60, sizeHint().width()), sizeHint().height()};
+    }
 
 protected:
     void paintEvent(QPaintEvent* event) override;

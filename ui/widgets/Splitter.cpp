@@ -13,7 +13,8 @@ QWidget* besidePane(QWidget* main, QWidget* pane) {
     splitter->addWidget(pane);
     splitter->setStretchFactor(0, 1);
     splitter->setSizes({1, QSettings().value("window/pane", 368).toInt()});
-    QObject::connect(splitter, &QSplitter::splitterMoved, pane, [pane] { QSettings().setValue("window/pane", pane->width()); });
+    QObject::connect(splitter, &QSplitter::splitterMoved, pane,
+                     [pane] { QSettings().setValue("window/pane", pane->width()); });
     return splitter;
 }
 

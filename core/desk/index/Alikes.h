@@ -71,7 +71,9 @@ private:
 
     using Entry = std::pair<const Print, Look>;
 
-    [[nodiscard]] const Entry* latestOf(CaseRef ref) const { return size_t(ref) < m_latest.size() ? m_latest[size_t(ref)] : nullptr; }
+    [[nodiscard]] const Entry* latestOf(CaseRef ref) const {
+        return size_t(ref) < m_latest.size() ? m_latest[size_t(ref)] : nullptr;
+    }
     [[nodiscard]] const Entry* entryOf(Print print, CaseRef ref) const;
     [[nodiscard]] const Census& censusOf(Print print, const Look& look) const;
     void note(const Success& success, bool isNew);

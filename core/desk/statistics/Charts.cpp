@@ -47,7 +47,8 @@ public:
         std::unordered_map<const QChar*, Cause> byAddress;
         forEachCase([&](const Glance& each) {
             if (const std::optional<int> bucket = m_chart.buckets.find(each.firstAt))
-                byAddress.try_emplace(each.subject->cause.constData(), Cause{each.subject}).first->second.buckets.push_back(*bucket);
+                byAddress.try_emplace(each.subject->cause.constData(), Cause{each.subject})
+                    .first->second.buckets.push_back(*bucket);
         });
         std::vector<Cause> causes;
         causes.reserve(byAddress.size());
@@ -90,9 +91,11 @@ public:
     void countAttempts() {
         constexpr int Most = 6;
         for (int attempts = 1; attempts < Most; ++attempts)
-            m_chart.categories.push_back(
-                {QString::number(attempts), QString(attempts == 1 ? "attempts<=%1" : "attempts:%1").arg(attempts), countText(attempts, Text::tr("attempt"), Text::tr("attempts"))});
-        m_chart.categories.push_back({QString("%1+").arg(Most), QString("attempts>=%1").arg(Most), Text::tr("%1 attempts or more").arg(Most)});
+            m_chart.categories.push_back({QString::number(attempts),
+                                          QString(attempts == 1 ? "attempts<=%1" : "attempts:%1").arg(attempts),
+                                          countText(attempts, Text::tr("attempt"), Text::tr("attempts"))});
+        m_chart.categories.push_back(
+            {QString("%1+").arg(Most), QString("attempts>=%1").arg(Most), Text::tr("%1 attempts or more").arg(Most)});
         countResolved(Text::tr("Attempts needed"), Text::tr("Resolved %1, by their number of attempts"),
                       [](const Case& each) { return std::clamp(each.attempts, 1, +Most) - 1; });
     }
@@ -100,11 +103,11 @@ public:
     void countTimeToResolve() {
         static constexpr std::array<Duration, 5> Limits{1min, 10min, 1h, 8h, 24h};
         m_chart.categories = {{Text::tr("<1 min"), "took<1m", Text::tr("Under a minute")},
-{Text::tr("<10 min"), "took>=1m took<10m", Text::tr("1 to 10 minutes")},
-{Text::tr("<1 h"), "took>=10m took<1h", Text::tr("10 minutes to an hour")},
-{Text::tr("<8 h"), "took>=1h took<8h", Text::tr("1 to 8 hours")},
-{Text::tr("<1 day"), "took>=8h took<1d", Text::tr("8 to 24 hours")},
-{Text::tr("longer"), "took>=1d", Text::tr("A day or more")}};
+                              {Text::tr("<10 min"), "took>=1m took<10m", Text::tr("1 to 10 minutes")},
+                              {Text::tr("<1 h"), "took>=10m took<1h", Text::tr("10 minutes to an hour")},
+                              {Text::tr("<8 h"), "took>=1h took<8h", Text::tr("1 to 8 hours")},
+                              {Text::tr("<1 day"), "took>=8h took<1d", Text::tr("8 to 24 hours")},
+                              {Text::tr("longer"), "took>=1d", Text::tr("A day or more")}};
         countResolved(Text::tr("Time to resolve"), Text::tr("Resolved %1, by the time from first attempt to closing"),
                       [](const Case& each) {
                           return int(std::ranges::upper_bound(Limits, *each.endedAt() - each.firstAt) - Limits.begin());
@@ -154,7 +157,8 @@ private:
                 if (!bucket)
                     continue;
                 ++retries[*bucket].whole;
-                retries[*bucket].part += &at == &each.subject->retries.last() && each.subject->standing == Standing::Done ? 1 : 0;
+                retries[*bucket].part +=
+                    &at == &each.subject->retries.last() && each.subject->standing == Standing::Done ? 1 : 0;
                 m_chart.series.front().cases[*bucket] +=
                     std::exchange(lastCounted[*bucket], each.ref) == each.ref ? 0 : 1;
             }
@@ -166,7 +170,8 @@ private:
         describe(title, basis.arg(m_many), "closed");
         addSeries(Text::tr("Resolved"), Tone::Info, "state:resolved");
         forEachCase([&](const Glance& each) {
-            const std::optional<Instant> end = each.state == CaseState::Resolved ? each.subject->endedAt() : std::nullopt;
+            const std::optional<Instant> end =
+                each.state == CaseState::Resolved ? each.subject->endedAt() : std::nullopt;
             if (end && m_chart.buckets.find(*end))
                 ++m_chart.series.front().cases[categoryOf(*each.subject)];
         });

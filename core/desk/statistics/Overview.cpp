@@ -145,7 +145,8 @@ Result<std::vector<OpenCause>> openCauses(Desk& desk) {
         std::set<std::pair<Queue, const QChar*>> seen;
         std::vector<OpenCause> causes;
         index.cases().forEachListed(index.now(), [&](const Glance& each) {
-            if (each.queue != Queue::Approvals && !isClosed(each.state) && seen.insert({each.queue, each.subject->cause.constData()}).second)
+            if (each.queue != Queue::Approvals && !isClosed(each.state) &&
+                seen.insert({each.queue, each.subject->cause.constData()}).second)
                 causes.push_back({each.queue, each.subject->cause, each.subject->causeTitle});
         });
         return causes;

@@ -59,8 +59,10 @@ ApprovalsScreen::ApprovalsScreen(Context context, std::shared_ptr<Staging> stagi
       m_reject(offer("reject", tr("Mark to reject"), {Qt::Key_X}, [this] { stage(Action::Reject); })),
       m_undo(offer("undo", tr("Undo the last mark"), {Qt::Key_U, QKeySequence::Undo}, [this] { undo(); })),
       m_review(offer("review", {}, {Qt::Key_R, Qt::CTRL | Qt::Key_Return}, [this] { review(); })),
-      m_approveAll(offer("approveAll", {}, {Qt::SHIFT | Qt::Key_A}, [this] { showOutcomesOf(previewChosen(Action::Approve)); })),
-      m_rejectAll(offer("rejectAll", {}, {Qt::SHIFT | Qt::Key_X}, [this] { showOutcomesOf(previewChosen(Action::Reject)); })),
+      m_approveAll(
+          offer("approveAll", {}, {Qt::SHIFT | Qt::Key_A}, [this] { showOutcomesOf(previewChosen(Action::Approve)); })),
+      m_rejectAll(
+          offer("rejectAll", {}, {Qt::SHIFT | Qt::Key_X}, [this] { showOutcomesOf(previewChosen(Action::Reject)); })),
       m_staged(new Label({}, Label::Look::Muted)) {
     m_approve->setIconText(tr("Approve (A)"));
     m_reject->setIconText(tr("Reject (X)"));

@@ -24,14 +24,16 @@ QStringList codesWithout(QStringList codes, const QStringList& others) {
 
 CodesScreen::CodesScreen(Context context)
     : Screen(context), m_base(session.settings().recoverableCodes), m_draft(m_base), m_query(new Query(session, this)),
-      m_uses(new ListModel<CodeUse>(columns(), this)), m_table(new Table(m_uses, "codes", tr("Error codes"), Table::TwoLines)),
+      m_uses(new ListModel<CodeUse>(columns(), this)),
+      m_table(new Table(m_uses, "codes", tr("Error codes"), Table::TwoLines)),
       m_pending(new PendingChanges(context, desk::SettingChangeCause)), m_notice(new Banner),
       m_error(paragraph({}, Label::Look::Error)), m_newCode(field(tr("Another code, such as error.msg.…"), "newCode")),
-      m_length(new Label({}, Label::Look::Muted)), m_changes(new Label({}, Label::Look::Strong)), m_reason(reasonField()),
-      m_discard(offer("discard", tr("Discard changes"), {}, [this] {
-          m_draft = m_base;
-          refresh();
-      })),
+      m_length(new Label({}, Label::Look::Muted)), m_changes(new Label({}, Label::Look::Strong)),
+      m_reason(reasonField()), m_discard(offer("discard", tr("Discard changes"), {},
+                                               [this] {
+                                                   m_draft = m_base;
+                                                   refresh();
+                                               })),
       m_save(offer("save", tr("Save the list"), {QKeySequence::Save}, [this] { save(); })) {
     QAction* tick = offer("tick", tr("Tick or untick"), {Qt::Key_Space}, [this] { toggle(m_table->cursorRow()); });
     tick->setShortcutContext(Qt::WidgetShortcut);
@@ -40,14 +42,16 @@ CodesScreen::CodesScreen(Context context)
     m_error->setObjectName("error");
     m_error->hide();
     QPushButton* add = button(tr("Add"), ButtonLook::Plain, "addCode");
-    auto* about = paragraph(tr("A failure with a ticked code frees its idempotency key, so the sender's own retry can run. "
-                               "Any other failure is stored, and replayed to every retry under its key. A change holds "
-                               "from now on: failures that are already stored stay stored."),
-                            Label::Look::Muted);
+    auto* about =
+        paragraph(tr("A failure with a ticked code frees its idempotency key, so the sender's own retry can run. "
+                     "Any other failure is stored, and replayed to every retry under its key. A change holds "
+                     "from now on: failures that are already stored stay stored."),
+                  Label::Look::Muted);
     auto* form = column({row({m_changes, Stretch(), m_length, serverMarks(session)}), m_error,
                          row({{m_reason, 1}, actionButton(m_discard), actionButton(m_save, ButtonLook::Primary)})},
                         10);
-    setLayout(column({about, m_pending, m_notice, {m_table, 1}, row({{m_newCode, 1}, add}), card(form)}, 10, ScreenMargins));
+    setLayout(
+        column({about, m_pending, m_notice, {m_table, 1}, row({{m_newCode, 1}, add}), card(form)}, 10, ScreenMargins));
     setFocusProxy(m_table);
 
     connect(m_table, &Table::pressed, this, [this](const QModelIndex& index) {
@@ -96,7 +100,8 @@ QStringList CodesScreen::removed() const {
 }
 
 QString CodesScreen::unsavedWork() const {
-    return added().size() + removed().size() == 0 ? QString() : tr("Your changes to the recoverable codes are not saved.");
+    return added().size() + removed().size() == 0 ? QString()
+                                                  : tr("Your changes to the recoverable codes are not saved.");
 }
 
 void CodesScreen::open(const QString& codes) {
@@ -168,20 +173,25 @@ void CodesScreen::present() {
     } else if (!whyNotChange().isEmpty()) {
         m_notice->say({.text = whyNotChange()});
     } else if (!session.settings().recoverableCodesOn) {
-        m_notice->say({.tone = desk::Tone::Warning, .text = tr("The setting is disabled on the server, so no code counts now.")});
+        m_notice->say(
+            {.tone = desk::Tone::Warning, .text = tr("The setting is disabled on the server, so no code counts now.")});
     } else {
         m_notice->hide();
     }
 
     const bool changed = !unsavedWork().isEmpty();
-    m_changes->setText(changed ? tr("%1 to add · %2 to remove").arg(added().size()).arg(removed().size()) : tr("No changes"));
+    m_changes->setText(changed ? tr("%1 to add · %2 to remove").arg(added().size()).arg(removed().size())
+                               : tr("No changes"));
     m_length->setText(tr("%1 of %2 characters").arg(m_draft.join(',').size()).arg(MaxCodeListLength));
     const auto checked = desk::checkCodes(m_draft);
     m_error->setOrHide(checked ? QString() : checked.error().message);
-    QStringList reasons{whyNotChange(), m_saving ? tr("The list is being saved.") : QString(),
+    QStringList reasons{whyNotChange(),
+                        m_saving ? tr("The list is being saved.") : QString(),
                         changed ? QString() : tr("Nothing is changed."),
-                        overtaken ? tr("Someone else has changed the list.") : QString(), m_error->text(),
-                        m_reason->text().trimmed().isEmpty() ? tr("Give a reason. It is kept in the journal.") : QString()};
+                        overtaken ? tr("Someone else has changed the list.") : QString(),
+                        m_error->text(),
+                        m_reason->text().trimmed().isEmpty() ? tr("Give a reason. It is kept in the journal.")
+                                                             : QString()};
     reasons.removeAll(QString());
     setWhyNot(m_save, reasons.value(0));
     setWhyNot(m_discard, changed && !m_saving ? QString() : tr("Nothing is changed."));
@@ -208,7 +218,8 @@ void CodesScreen::save() {
             // With no draft left, the screen follows the server's list.
             m_draft = m_base;
             m_reason->clear();
-            navigator.notify(*applied == desk::Applied::Done ? tr("The list is saved.") : tr("The change awaits approval."));
+            navigator.notify(*applied == desk::Applied::Done ? tr("The list is saved.")
+                                                             : tr("The change awaits approval."));
             refresh();
         });
 }

@@ -24,7 +24,8 @@ Columns<ServerChange> dateHistoryColumns(const Session& session) {
     return {
         {{.id = "title", .title = Text::tr("Changes in the last 30 days"), .width = 260, .stretch = 1},
          [](const ServerChange& change) { return Cell{.text = change.title}; }},
-        {{.id = "user", .title = Text::tr("By"), .width = 160}, [](const ServerChange& change) { return Cell{.text = change.user}; }},
+        {{.id = "user", .title = Text::tr("By"), .width = 160},
+         [](const ServerChange& change) { return Cell{.text = change.user}; }},
         {{.id = "at", .title = Text::tr("When"), .width = 220},
          [&session](const ServerChange& change) { return Cell{.text = fullTime(change.at, session)}; }},
     };
@@ -33,7 +34,8 @@ Columns<ServerChange> dateHistoryColumns(const Session& session) {
 Result<std::vector<ServerChange>> recentDateChanges(desk::Desk& desk, Instant now) {
     auto changes = desk::serverChanges(desk, now - std::chrono::days(30), now + std::chrono::minutes(1));
     if (changes) {
-        std::erase_if(*changes, [](const ServerChange& change) { return change.kind != ServerChange::Kind::BusinessDate; });
+        std::erase_if(*changes,
+                      [](const ServerChange& change) { return change.kind != ServerChange::Kind::BusinessDate; });
         std::ranges::reverse(*changes);
     }
     return changes;
@@ -54,8 +56,9 @@ DateScreen::DateScreen(Context context)
     : Screen(context), m_previewQuery(new Query(session, this)), m_historyQuery(new Query(session, this)),
       m_history(new ListModel<ServerChange>(dateHistoryColumns(session), this)),
       m_pending(new PendingChanges(context, desk::DateChangeCause)), m_result(new Banner), m_date(new QDateEdit),
-      m_effect(paragraph()), m_warning(new Banner), m_understood(new QCheckBox(tr("I have read this, and want to move the date"))),
-      m_reason(reasonField()), m_move(offer("move", {}, {}, [this] { moveDate(); })),
+      m_effect(paragraph()), m_warning(new Banner),
+      m_understood(new QCheckBox(tr("I have read this, and want to move the date"))), m_reason(reasonField()),
+      m_move(offer("move", {}, {}, [this] { moveDate(); })),
       m_change(fail(ErrorCode::Unavailable, tr("Working out what this would do…"))) {
     m_date->setAccessibleName(tr("New business date"));
     m_date->setLocale(QLocale::c());
@@ -71,10 +74,11 @@ DateScreen::DateScreen(Context context)
                          {figureCard(tr("The tenant's calendar"), m_calendar), 1},
                          {figureCard(tr("Close-of-business date"), m_cob), 1}},
                         10);
-    auto* form = column({row({new Label(tr("Move the business date"), Label::Look::Strong), Stretch(), serverMarks(session)}),
-                         row({m_date, {m_effect, 1}}, 12), m_warning, m_understood,
-                         row({{m_reason, 1}, actionButton(m_move, ButtonLook::Primary)})},
-                        10);
+    auto* form =
+        column({row({new Label(tr("Move the business date"), Label::Look::Strong), Stretch(), serverMarks(session)}),
+                row({m_date, {m_effect, 1}}, 12), m_warning, m_understood,
+                row({{m_reason, 1}, actionButton(m_move, ButtonLook::Primary)})},
+               10);
     setLayout(column({scrolled(column({figures, m_pending, m_result, card(form), {history, 1}}, 10, ScreenMargins))}));
     setFocusProxy(m_reason);
 
@@ -127,7 +131,8 @@ void DateScreen::preview() {
     m_previewQuery->askAgain([to = m_date->date()](desk::Desk& desk) { return desk::previewDateChange(desk, to); },
                              [this](Result<desk::DateChange> change) {
                                  // A confirmation holds only for the warning that was read.
-                                 const bool same = change && m_change && change->from == m_change->from && change->to == m_change->to;
+                                 const bool same =
+                                     change && m_change && change->from == m_change->from && change->to == m_change->to;
                                  m_change = std::move(change);
                                  if (!same)
                                      m_understood->setChecked(false);
@@ -141,7 +146,8 @@ void DateScreen::present() {
     QString whyNot = session.whyNotSend();
     QStringList effect;
     if (stays || !m_change) {
-        whyNot = stays ? tr("That is the business date now. Pick another to see what it would do.") : m_change.error().message;
+        whyNot = stays ? tr("That is the business date now. Pick another to see what it would do.")
+                       : m_change.error().message;
         effect << whyNot;
     } else {
         if (!m_change->unblocked.empty() || m_change->blocked.empty())
@@ -172,16 +178,17 @@ void DateScreen::moveDate() {
     present();
     session.change(
         this,
-        [change = *m_change, reason = m_reason->text().trimmed(), confirmed = m_understood->isChecked()](desk::Desk& desk) {
-            return desk::changeBusinessDate(desk, change, reason, confirmed);
-        },
+        [change = *m_change, reason = m_reason->text().trimmed(), confirmed = m_understood->isChecked()](
+            desk::Desk& desk) { return desk::changeBusinessDate(desk, change, reason, confirmed); },
         [this, change = *m_change](const Result<desk::Applied>& applied) {
             m_moving = false;
             m_result->hide();
             if (applied)
                 m_reason->clear();
             if (!applied)
-                m_result->say({.tone = desk::Tone::Bad, .lead = tr("The change did not go through"), .text = applied.error().message});
+                m_result->say({.tone = desk::Tone::Bad,
+                               .lead = tr("The change did not go through"),
+                               .text = applied.error().message});
             else if (*applied == desk::Applied::Done)
                 offerRetry(change);
             session.syncNow();
@@ -193,7 +200,8 @@ void DateScreen::offerRetry(const desk::DateChange& change) {
     session.read(
         this, [refs = change.unblocked](desk::Desk& desk) { return openCommandsAmong(desk, refs); },
         [this, to = change.to](const Result<desk::CaseRefs>& commands) {
-            Banner::Message message{.tone = desk::Tone::Good, .lead = tr("The business date is now %1").arg(dateText(to))};
+            Banner::Message message{.tone = desk::Tone::Good,
+                                    .lead = tr("The business date is now %1").arg(dateText(to))};
             if (commands && !commands->empty()) {
                 message.text = tr("The commands that waited for it are not sent by themselves.");
                 message.deed = tr("Retry %1…").arg(countText(qint64(commands->size()), tr("command"), tr("commands")));

@@ -19,7 +19,8 @@ void PendingChanges::refresh() {
             if (!waiting || waiting->empty())
                 return hide();
             say({.tone = desk::Tone::Info,
-                 .lead = tr("%1 awaiting approval").arg(countText(qint64(waiting->size()), tr("change is"), tr("changes are"))),
+                 .lead = tr("%1 awaiting approval")
+                             .arg(countText(qint64(waiting->size()), tr("change is"), tr("changes are"))),
                  .text = tr("Nothing changes until a checker approves."),
                  .deed = tr("Open in Approvals"),
                  .onDeed = [this] { m_context.navigator.showQueue(desk::Queue::Approvals, m_filter); }});

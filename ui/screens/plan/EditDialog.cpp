@@ -13,15 +13,16 @@
 namespace redrive::ui {
 
 EditDialog::EditDialog(Context context, desk::Queue queue, desk::CaseRef ref, QWidget* parent)
-    : Dialog(tr("Edit and retry"), tr("Preview the retry…"), parent, 620), m_context(context), m_queue(queue), m_ref(ref),
-      m_query(new Query(context.session, this)), m_about(paragraph(tr("Reading…"), Label::Look::Muted)),
+    : Dialog(tr("Edit and retry"), tr("Preview the retry…"), parent, 620), m_context(context), m_queue(queue),
+      m_ref(ref), m_query(new Query(context.session, this)), m_about(paragraph(tr("Reading…"), Label::Look::Muted)),
       m_fields(column({}, 6)), m_scroll(scrolled(column({m_fields, Stretch()}, 0, {0, 0, 4, 0}))),
       m_newName(field(tr("Name of a field to add"), "newField")), m_changes(new CodeView(tr("Changes"), 6)) {
     QPushButton* add = button(tr("Add field"), ButtonLook::Plain, "addField");
     addToTitle(serverMarks(context.session));
-    body()->addLayout(column({m_about, m_scroll, row({{m_newName, 1}, add}),
-                              new Label(tr("CHANGES · every other byte is sent as it was"), Label::Look::Section), m_changes},
-                             10));
+    body()->addLayout(
+        column({m_about, m_scroll, row({{m_newName, 1}, add}),
+                new Label(tr("CHANGES · every other byte is sent as it was"), Label::Look::Section), m_changes},
+               10));
     connect(add, &QPushButton::clicked, this, &EditDialog::addField);
     connect(m_newName, &QLineEdit::returnPressed, this, &EditDialog::addField);
     connect(this, &Dialog::confirmed, this, &EditDialog::preview);
@@ -116,7 +117,9 @@ void EditDialog::compare() {
     setDeed(deed);
     m_query->ask(
         [payload = m_payload, edits = edits()](desk::Desk& /*desk*/) {
-            return desk::applyEdits(payload, edits).map([](const desk::EditedPayload& edited) { return edited.changes; });
+            return desk::applyEdits(payload, edits).map([](const desk::EditedPayload& edited) {
+                return edited.changes;
+            });
         },
         [this, deed](const Result<std::vector<desk::FieldChange>>& changes) {
             setError(changes ? QString() : changes.error().message);
@@ -128,7 +131,8 @@ void EditDialog::compare() {
 
 void EditDialog::preview() {
     // This dialog stays behind the preview, so that cancelling there loses no edit.
-    auto* plan = new PlanDialog(m_context, m_queue, {.choices = {{m_ref, desk::Action::Retry}}, .edits = edits()}, true, this);
+    auto* plan =
+        new PlanDialog(m_context, m_queue, {.choices = {{m_ref, desk::Action::Retry}}, .edits = edits()}, true, this);
     connect(plan, &QDialog::accepted, this, &QDialog::accept);
     plan->open();
 }

@@ -14,9 +14,8 @@
 namespace redrive::ui {
 
 NotesSection::NotesSection(Context context, DetailPane& pane, QAction* assign)
-    : m_context(context), m_owner(new Label({}, Label::Look::Muted)),
-      m_notes(column({}, 8)), m_field(field(tr("Add a note  ( N )"), "note")),
-      m_onCause(new QCheckBox(tr("For every case with this cause"))) {
+    : m_context(context), m_owner(new Label({}, Label::Look::Muted)), m_notes(column({}, 8)),
+      m_field(field(tr("Add a note  ( N )"), "note")), m_onCause(new QCheckBox(tr("For every case with this cause"))) {
     m_owner->setObjectName("owner");
     m_owner->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_onCause->hide();
@@ -61,9 +60,10 @@ void NotesSection::present(const std::vector<desk::Moment>& notes) {
     for (const desk::Moment& note : std::span(notes).subspan(earlier)) {
         Label* text = paragraph(note.details);
         text->setObjectName("noteText");
-        m_notes->addWidget(framed(column(
-            {text, new Label(dotted({note.title, note.user, shortTime(note.at, m_context.session)}), Label::Look::Small)},
-            1)));
+        m_notes->addWidget(
+            framed(column({text, new Label(dotted({note.title, note.user, shortTime(note.at, m_context.session)}),
+                                           Label::Look::Small)},
+                          1)));
     }
 }
 
