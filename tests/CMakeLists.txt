@@ -27,6 +27,7 @@ add_dependencies(ctl_tests redrivectl)
 redrive_tests(client redrive_test_fineract Qt6::Network)
 add_dependencies(client_tests redrivectl)
 redrive_tests(contract redrive_test_desk)
+redrive_tests(ui WIDGETS PRIVATE redrive_test_desk redrive_shell)
 
 # The programs behind "tests/bench/run triage".
 add_executable(desk_bench)

@@ -28,7 +28,7 @@ ColumnOf<CaseRow> idColumn() {
 }
 
 ColumnOf<CaseRow> outlookColumn() {
-    return {{.id = "outlook", .title = Text::tr("Outlook"), .width = 150}, outlookCell};
+    return {{.id = "outlook", .title = Text::tr("Outlook"), .width = 140}, outlookCell};
 }
 
 ColumnOf<CaseRow> ownerColumn() {
@@ -41,7 +41,7 @@ ColumnOf<CaseRow> attemptsColumn() {
 }
 
 ColumnOf<CaseRow> lastColumn(const Session& session) {
-    return {{.id = "last", .title = Text::tr("Last attempt"), .width = 124, .spare = 1},
+    return {{.id = "last", .title = Text::tr("Last attempt"), .width = 120, .spare = 1},
             [&session](const CaseRow& row) {
                 return Cell{.text = shortTime(row.item.lastAt, session), .tip = fullTime(row.item.lastAt, session)};
             }};
@@ -51,12 +51,12 @@ Columns<CaseRow> failureColumns(const Session& session) {
     using desk::Case;
     return {
         idColumn(),
-        textColumn({.id = "command", .title = Text::tr("Command"), .width = 110, .stretch = 3}, &Case::command),
+        textColumn({.id = "command", .title = Text::tr("Command"), .width = 104, .stretch = 3}, &Case::command),
         textColumn({.id = "subject", .title = Text::tr("Subject"), .width = 100, .stretch = 2}, &Case::subject),
         textColumn({.id = "customer", .title = Text::tr("Customer"), .width = 120, .hidden = true}, &Case::customer),
         textColumn({.id = "cause", .title = Text::tr("Cause"), .width = 180, .stretch = 3, .spare = 4},
                    &Case::causeTitle),
-        textColumn({.id = "maker", .title = Text::tr("Maker"), .width = 94, .stretch = 1, .spare = 2}, &Case::maker),
+        textColumn({.id = "maker", .title = Text::tr("Maker"), .width = 116, .stretch = 1, .spare = 2}, &Case::maker),
         ownerColumn(),
         {{.id = "amount", .title = Text::tr("Amount"), .width = 124, .right = true}, amountCell},
         attemptsColumn(),
@@ -142,7 +142,7 @@ Columns<CaseRow> approvalColumns(const Session& session) {
     id.heading.spare = 1;
     return {
         id,
-        {{.id = "command", .title = Text::tr("Request"), .width = 190, .stretch = 1},
+        {{.id = "command", .title = Text::tr("Request"), .width = 280, .stretch = 1},
          [](const CaseRow& row) {
              const desk::Case& item = row.item;
              return Cell{.text = dotted({item.command, item.customer.isEmpty() ? item.subject : item.customer}),
@@ -150,7 +150,7 @@ Columns<CaseRow> approvalColumns(const Session& session) {
          }},
         ownerColumn(),
         {{.id = "amount", .title = Text::tr("Amount"), .width = 128, .right = true}, amountCell},
-        {{.id = "opened", .title = Text::tr("Maker, age"), .width = 104},
+        {{.id = "opened", .title = Text::tr("Maker, age"), .width = 118},
          [&session](const CaseRow& row) {
              return Cell{.text = row.item.maker,
                          .note = durationText(session.now() - row.item.firstAt),
@@ -203,7 +203,7 @@ std::optional<desk::Column> sortKeyOf(const QString& id) {
 Columns<desk::Group> groupColumns() {
     using desk::Group;
     return {
-        {{.id = "title", .title = Text::tr("Cause"), .width = 220, .stretch = 1},
+        {{.id = "title", .title = Text::tr("Cause"), .width = 260, .stretch = 1},
          [](const Group& group) {
              return Cell{.text = group.title,
                          .look = group.cases > 0 ? Look::Strong : Look::Muted,
@@ -221,7 +221,7 @@ Columns<desk::Group> groupColumns() {
                          .look = Look::Bars,
                          .bars = {group.lastDay.begin(), group.lastDay.end()}};
          }},
-        {{.id = "outlook", .title = Text::tr("Outlook"), .width = 150},
+        {{.id = "outlook", .title = Text::tr("Outlook"), .width = 140},
          [](const Group& group) {
              return group.cases > 0 ? pillCell(group.outlook(), group.tone())
                                     : pillCell(Text::tr("Cleared"), desk::Tone::Neutral);

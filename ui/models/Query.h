@@ -29,9 +29,11 @@ public:
         startNext();
     }
 
-    void drop() {
+    /// No answer comes to what has been asked so far. Returns whether there was any to come.
+    bool drop() {
         ++m_generation;
         m_next = {};
+        return m_busy;
     }
 
 private:

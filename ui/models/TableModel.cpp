@@ -23,6 +23,12 @@ void TableModel::setTitle(int column, const QString& title) {
     emit headerDataChanged(Qt::Horizontal, column, column);
 }
 
+void TableModel::markSorted(int column, bool descending) {
+    m_sorted = column;
+    m_descending = descending;
+    emit headerDataChanged(Qt::Horizontal, 0, columnCount() - 1);
+}
+
 int TableModel::columnOf(const QString& id) const {
     const auto found = std::ranges::find(m_headings, id, &Heading::id);
     return found == m_headings.end() ? -1 : int(found - m_headings.begin());
@@ -52,7 +58,9 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
     const Heading& heading = m_headings[size_t(section)];
     if (role == Qt::TextAlignmentRole)
         return int((heading.right ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
-    return role == Qt::DisplayRole ? heading.title : QVariant();
+    if (role != Qt::DisplayRole)
+        return {};
+    return section == m_sorted ? heading.title + (m_descending ? " ↓" : " ↑") : heading.title;
 }
 
 void TableModel::redraw() {

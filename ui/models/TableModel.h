@@ -42,6 +42,8 @@ public:
 
     [[nodiscard]] const std::vector<Heading>& headings() const { return m_headings; }
     void setTitle(int column, const QString& title);
+    /// Puts an arrow beside this column's title.
+    void markSorted(int column, bool descending);
     /// -1 when there is none.
     [[nodiscard]] int columnOf(const QString& id) const;
     [[nodiscard]] virtual int size() const = 0;
@@ -60,6 +62,8 @@ signals:
 
 private:
     std::vector<Heading> m_headings;
+    int m_sorted = -1;
+    bool m_descending = false;
 };
 
 template <class Row> struct ColumnOf {

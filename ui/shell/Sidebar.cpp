@@ -81,7 +81,8 @@ Sidebar::Sidebar(Context context, const std::vector<ScreenEntry>& screens, QMenu
     auto* who = new Label(dotted({kind, tr("as %1").arg(connection.user)}), Label::Look::Small);
 
     QBoxLayout* items =
-        column({title, column({who, row({serverMarks(session), Stretch()})}, 6, {10, 0, 0, 4})}, 1, {8, 10, 8, 8});
+        column({column({column({title, who}, 0), row({serverMarks(session), Stretch()})}, 6, {10, 0, 0, 4})}, 1,
+               {8, 10, 8, 8});
     QString section;
     for (const ScreenEntry& screen : screens) {
         if (std::exchange(section, screen.section) != screen.section)

@@ -29,8 +29,12 @@ bool CodeView::setCode(const QString& text, const Marks& marks) {
         m_text = shown;
         setPlainText(shown);
     }
-    constexpr int Padding = 30;
-    setFixedHeight(std::min(int(lines.size()), m_tallestInLines) * (fontMetrics().lineSpacing() + 1) + Padding);
+    // With room for a scroll bar.
+    constexpr int Padding = 29;
+    const auto lineHeight = int(blockBoundingRect(document()->firstBlock()).height());
+    setFixedHeight(std::min(int(lines.size()), m_tallestInLines) *
+                       (lines.size() > 1 ? lineHeight : fontMetrics().height()) +
+                   Padding);
     m_marks = marks;
     markLines();
     return whole;

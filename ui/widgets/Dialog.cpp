@@ -60,8 +60,14 @@ void Dialog::reject() {
 bool Dialog::event(QEvent* event) {
     const bool handled = QDialog::event(event);
     // Qt does not fit a window to text that wraps.
-    if (event->type() == QEvent::LayoutRequest && layout()->hasHeightForWidth() && !isSizeGripEnabled())
-        resize(width(), layout()->totalHeightForWidth(width()));
+    if (event->type() == QEvent::LayoutRequest && layout()->hasHeightForWidth()) {
+        const int growth = layout()->totalHeightForWidth(width()) - height();
+        resize(width(), height() + growth);
+        // Small growth leaves the controls where they are; more must not push the buttons off the screen.
+        const QRect room = parentWidget()->window()->geometry();
+        if (isVisible() && growth > 0 && frameGeometry().bottom() > room.bottom() - room.height() / 8)
+            move(x(), std::max(room.top(), room.center().y() - frameGeometry().height() / 2));
+    }
     return handled;
 }
 

@@ -12,7 +12,7 @@ QWidget* besidePane(QWidget* main, QWidget* pane) {
     splitter->addWidget(main);
     splitter->addWidget(pane);
     splitter->setStretchFactor(0, 1);
-    splitter->setSizes({1, QSettings().value("window/pane", 368).toInt()});
+    splitter->setSizes({1, QSettings().value("window/pane", 356).toInt()});
     QObject::connect(splitter, &QSplitter::splitterMoved, pane,
                      [pane] { QSettings().setValue("window/pane", pane->width()); });
     return splitter;

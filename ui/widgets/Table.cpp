@@ -86,6 +86,9 @@ void Table::setCursorRow(int row) {
     const int firstShown = std::max(0, horizontalHeader()->logicalIndexAt(0));
     selectionModel()->setCurrentIndex(m_model->index(row, firstShown),
                                       QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    // After a reset the scroll bar still has the old list's range.
+    executeDelayedItemsLayout();
+    scrollTo(currentIndex());
 }
 
 void Table::moveCursorBy(int rows) {

@@ -138,8 +138,8 @@ void ApprovalsScreen::updateActions() {
     setWhyNot(m_review, session.whyNotSend());
     m_approveAll->setVisible(staged == 0);
     m_rejectAll->setVisible(staged == 0);
-    describeChosen(m_approveAll, Action::Approve, session.whyNotSend());
-    describeChosen(m_rejectAll, Action::Reject, session.whyNotSend());
+    describeChosen(m_approveAll, Action::Approve, list().whyNotSend());
+    describeChosen(m_rejectAll, Action::Reject, list().whyNotSend());
     m_staged->setText(staged == 0 ? QString()
                                   : tr("%1 to approve · %2 to reject")
                                         .arg(countText(m_staging->count(Action::Approve)),

@@ -35,17 +35,17 @@ Cell entryOutcome(const JournalEntry& entry) {
 
 Columns<JournalEntry> journalColumns(const Session& session) {
     return {
-        {{.id = "at", .title = Text::tr("When"), .width = 196},
+        {{.id = "at", .title = Text::tr("When"), .width = 192},
          [&session](const JournalEntry& entry) { return Cell{.text = fullTime(entry.at, session)}; }},
         {{.id = "user", .title = Text::tr("Who"), .width = 90},
          [](const JournalEntry& entry) { return Cell{.text = entry.user}; }},
-        {{.id = "action", .title = Text::tr("Did"), .width = 136},
+        {{.id = "action", .title = Text::tr("Did"), .width = 124},
          [](const JournalEntry& entry) { return Cell{.text = spelledOut(entry.action)}; }},
         {{.id = "case", .title = Text::tr("Case"), .width = 66, .spare = 1},
          [](const JournalEntry& entry) { return Cell{.text = entry.caseId, .look = Cell::Look::Muted}; }},
-        {{.id = "reason", .title = Text::tr("Reason"), .width = 110, .stretch = 1},
+        {{.id = "reason", .title = Text::tr("Reason"), .width = 96, .stretch = 1},
          [](const JournalEntry& entry) { return Cell{.text = entry.reason}; }},
-        {{.id = "outcome", .title = Text::tr("Outcome"), .width = 120}, entryOutcome},
+        {{.id = "outcome", .title = Text::tr("Outcome"), .width = 110}, entryOutcome},
     };
 }
 

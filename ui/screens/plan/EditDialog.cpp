@@ -9,6 +9,7 @@
 #include "ui/widgets/Layouts.h"
 
 #include <QScrollArea>
+#include <QShortcut>
 
 namespace redrive::ui {
 
@@ -24,8 +25,10 @@ EditDialog::EditDialog(Context context, desk::Queue queue, desk::CaseRef ref, QW
                 new Label(tr("CHANGES · every other byte is sent as it was"), Label::Look::Section), m_changes},
                10));
     connect(add, &QPushButton::clicked, this, &EditDialog::addField);
-    connect(m_newName, &QLineEdit::returnPressed, this, &EditDialog::addField);
+    // As a shortcut, Return does not go on to the dialog's own button.
+    new QShortcut(Qt::Key_Return, m_newName, this, [this] { addField(); }, Qt::WidgetShortcut);
     connect(this, &Dialog::confirmed, this, &EditDialog::preview);
+    m_newName->setFocus();
     compare();
     context.session.read(
         this, [ref](desk::Desk& desk) { return std::pair(desk::caseDetail(desk, ref), desk::casePayload(desk, ref)); },
@@ -50,11 +53,17 @@ void EditDialog::present(const desk::Detail& detail) {
     constexpr int RowHeight = 38;
     m_scroll->setFixedHeight(std::clamp(int(m_rows.size()) * RowHeight, RowHeight, RowHeight * 17 / 2));
     first = first || m_rows.empty() ? first : m_rows.front().value;
-    if (!first)
-        return;
-    first->setFocus();
-    first->selectAll();
-    QTimer::singleShot(0, first, [this, first] { m_scroll->ensureWidgetVisible(first); });
+    if (first)
+        startTypingIn(first);
+}
+
+void EditDialog::startTypingIn(QLineEdit* value) {
+    // A new row is shown, and can take the keyboard, only on the event loop's next turn.
+    QTimer::singleShot(0, value, [this, value] {
+        value->setFocus();
+        value->selectAll();
+        m_scroll->ensureWidgetVisible(value);
+    });
 }
 
 QLineEdit* EditDialog::addRow(const desk::Field& shown, bool isNew) {
@@ -89,8 +98,7 @@ void EditDialog::addField() {
     const auto known = std::ranges::find(m_rows, name, &FieldRow::name);
     QLineEdit* value = known == m_rows.end() ? addRow({.name = name}, true) : known->value;
     m_newName->clear();
-    value->setFocus();
-    QTimer::singleShot(0, value, [this, value] { m_scroll->ensureWidgetVisible(value); });
+    startTypingIn(value);
     compare();
 }
 

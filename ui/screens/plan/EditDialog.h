@@ -31,6 +31,7 @@ private:
 
     void present(const desk::Detail& detail);
     QLineEdit* addRow(const desk::Field& shown, bool isNew);
+    void startTypingIn(QLineEdit* value);
     void addField();
     [[nodiscard]] desk::Edits edits() const;
     void compare();

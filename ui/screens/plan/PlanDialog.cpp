@@ -97,7 +97,10 @@ void PlanDialog::present() {
     m_changes->setHidden(m_plan->changes.empty());
 
     QStringList remarks = m_plan->remarks;
-    if (m_sends && !m_plan->readyAmounts.isEmpty())
+    const auto readyLines = std::ranges::count(m_plan->lines, Verdict::Ready,
+                                               [](const desk::PlanLine& line) { return desk::verdictOf(line.reason); });
+    // Each line has its own total, and one over approvals and rejections would mean nothing.
+    if (readyLines > 1 && m_queue != desk::Queue::Approvals && !m_plan->readyAmounts.isEmpty())
         remarks << tr("The ready cases total %1.").arg(moneyText(m_plan->readyAmounts));
     if (m_sends && m_plan->backdated > 0)
         remarks << tr("Backdated: %1 will be booked on a date before the business date, %2.")

@@ -24,6 +24,11 @@ QString caseFilterHelp() {
                         "amount>100   attempts>=3   age>2h   opened>=2027-01-02");
 }
 
+bool isUpToDate(const Session& session) {
+    const auto& syncedAt = session.status().syncedAt;
+    return syncedAt && session.now() - *syncedAt < std::chrono::minutes(1);
+}
+
 } // namespace
 
 CaseList::CaseList(Session& session, desk::Queue queue, Columns<desk::CaseRow> columns)
@@ -42,12 +47,10 @@ CaseList::CaseList(Session& session, desk::Queue queue, Columns<desk::CaseRow> c
     m_table = new Table(m_cases, desk::nameOf(queue), tr("Cases"), approvals ? Table::TwoLines : Table::OneLine);
     m_count->setObjectName("count");
     m_count->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
-    m_grouping->addItems({approvals ? tr("Group: Kind") : tr("Group: Cause"), tr("Group: Command"), tr("Group: Maker"),
-                          tr("Group: Owner"), tr("No groups")});
-    if (queue == desk::Queue::Rejections) {
-        m_grouping->setItemText(int(desk::Grouping::Command), tr("Group: File"));
-        m_grouping->setItemText(int(desk::Grouping::Maker), tr("Group: Inbox"));
-    }
+    const bool rejections = queue == desk::Queue::Rejections;
+    for (const QString& title : {approvals ? tr("Kind") : tr("Cause"), rejections ? tr("File") : tr("Command"), rejections ? tr("Inbox") : tr("Maker"), tr("Owner")})
+        m_grouping->addItem(tr("Group: %1").arg(title), title);
+    m_grouping->addItem(tr("No groups"));
     m_tools = row({{m_filter, 1}, m_grouping});
     m_bar = row({m_count, m_news, m_all, Stretch(), m_scope}, 6);
     setLayout(column({m_tools, m_filter->errorLabel(), m_groupTable, m_bar, {m_table, 1}}, 10, ScreenMargins));
@@ -59,10 +62,10 @@ CaseList::CaseList(Session& session, desk::Queue queue, Columns<desk::CaseRow> c
     connect(m_grouping, &QComboBox::currentIndexChanged, this, [this](int index) {
         m_search.grouping = index == m_grouping->count() - 1 ? std::nullopt : std::optional(desk::Grouping(index));
         m_search.groupTerm.clear();
-        m_groups->setTitle(0, m_grouping->currentText().section(": ", 1));
+        m_groups->setTitle(0, m_grouping->currentData().toString());
         search();
     });
-    m_groups->setTitle(0, m_grouping->currentText().section(": ", 1));
+    m_groups->setTitle(0, m_grouping->currentData().toString());
     connect(m_news, &QPushButton::clicked, this, &CaseList::showNew);
     connect(m_all, &QPushButton::clicked, this, [this] { showGroup({}); });
     connect(&session, &Session::statusChanged, this, &CaseList::describeEmptiness);
@@ -113,7 +116,20 @@ QString CaseList::whyNotAct() const {
         return tr("The list is being read.");
     if (!m_error.isEmpty())
         return m_error;
+    if (m_gone > 0 && m_gone == m_cases->size())
+        return tr("None of these cases belongs in this list any more.");
     return m_cases->size() == 0 ? tr("No cases are shown.") : QString();
+}
+
+QString CaseList::whyNotSend() const {
+    const auto mayHaveWork = [this](const desk::Group& group) {
+        const bool shown = m_search.groupTerm.isEmpty() || group.term == m_search.groupTerm;
+        return shown &&
+               (group.commonest != desk::Reason::NoPermission || group.tally[desk::Verdict::Blocked] < group.cases);
+    };
+    if (m_groups->size() > 0 && std::ranges::none_of(m_groups->rows(), mayHaveWork))
+        return tr("%1 lacks the permission for these cases.").arg(m_session.account().user);
+    return m_session.whyNotSend();
 }
 
 void CaseList::toggleTick(int row) {
@@ -159,13 +175,11 @@ void CaseList::showGroup(const QString& term) {
 }
 
 void CaseList::sortBy(int column) {
-    QHeaderView* header = m_table->horizontalHeader();
     const auto key = sortKeyOf(m_cases->headings()[size_t(column)].id);
-    header->setSortIndicatorShown(key.has_value());
     if (!key)
         return;
     m_search.order = {*key, m_search.order.column == *key && !m_search.order.descending};
-    header->setSortIndicator(column, m_search.order.descending ? Qt::AscendingOrder : Qt::DescendingOrder);
+    m_cases->markSorted(column, m_search.order.descending);
     m_table->setCursorRow(-1);
     search(true);
 }
@@ -174,7 +188,7 @@ void CaseList::search(bool keepGroups) {
     m_searching = true;
     emit changed();
     m_query->ask([search = m_search](desk::Desk& desk) { return searchCases(desk, search, {}); },
-                 [this, keepGroups, settled = m_session.status().syncedAt.has_value(),
+                 [this, keepGroups, settled = isUpToDate(m_session),
                   revision = m_session.status().revision](Result<CasesFound> found) {
                      m_searching = false;
                      m_settled = settled;
@@ -192,19 +206,30 @@ void CaseList::refresh() {
     m_cases->reload();
     if (m_searching || !m_error.isEmpty())
         return;
-    m_query->askAgain(
-        [search = m_search, shown = m_cases->ids()](desk::Desk& desk) { return searchCases(desk, search, *shown); },
-        [this, settled = m_session.status().syncedAt.has_value()](Result<CasesFound> found) {
-            if (!found)
-                return emit m_cases->failed(found.error());
-            if (!std::exchange(m_settled, settled) || m_cases->size() == 0) {
-                m_query->drop();
-                adopt(std::move(*found), false);
-            } else {
-                absorb(std::move(*found));
-            }
-            describe();
-        });
+    CaseSearch search = m_search;
+    if (followsIndex() && search.pickLargest)
+        search.groupTerm.clear();
+    m_query->askAgain([search, shown = m_cases->ids()](desk::Desk& desk) { return searchCases(desk, search, *shown); },
+                      [this, settled = isUpToDate(m_session)](Result<CasesFound> found) {
+                          if (!found)
+                              return emit m_cases->failed(found.error());
+                          if (followsIndex()) {
+                              // A question that waits was asked of the list that goes now.
+                              const bool waited = m_query->drop();
+                              m_settled = settled;
+                              m_table->setCursorRow(-1);
+                              adopt(std::move(*found), false);
+                              if (waited)
+                                  refresh();
+                          } else if (found->groupTerm == m_search.groupTerm) {
+                              absorb(std::move(*found));
+                          }
+                          describe();
+                      });
+}
+
+bool CaseList::followsIndex() const {
+    return m_cases->size() == 0 || (!m_settled && m_table->cursorRow() == 0 && m_cases->tickCount() == 0);
 }
 
 void CaseList::adopt(CasesFound found, bool keepGroups) {
@@ -212,6 +237,9 @@ void CaseList::adopt(CasesFound found, bool keepGroups) {
     m_search.groupTerm = found.groupTerm;
     m_added = m_gone = m_tickAnchor = 0;
     showGroups(std::move(found.groups), keepGroups);
+    const desk::Group* group = m_groups->rowAt(m_groupTable->cursorRow());
+    m_table->setColumnUseful("cause", !cause() || m_search.queue != desk::Queue::Commands);
+    m_table->setColumnUseful("amount", !group || !group->amounts.isEmpty());
     m_cases->show(std::move(found.refs));
     m_table->setCursorRow(m_cases->size() == 0 ? -1 : std::max(0, m_cases->rowOf(cursor)));
     emit m_table->cursorMoved();
@@ -232,16 +260,9 @@ void CaseList::showGroups(std::vector<desk::Group> groups, bool inPlace) {
     } else {
         m_groups->setRows(std::move(groups));
     }
-    const int chosen = m_groups->find(&desk::Group::term, m_search.groupTerm);
-    if (chosen != m_groupTable->cursorRow())
-        m_groupTable->setCursorRow(chosen);
-    // A change of height or columns would move the cases, so it waits for a new list.
-    if (m_searching || m_added + m_gone > 0)
-        return;
     fitGroups();
-    const desk::Group* group = m_groups->rowAt(chosen);
-    m_table->setColumnUseful("cause", !cause() || m_search.queue != desk::Queue::Commands);
-    m_table->setColumnUseful("amount", !group || !group->amounts.isEmpty());
+    if (const int chosen = m_groups->find(&desk::Group::term, m_search.groupTerm); chosen != m_groupTable->cursorRow())
+        m_groupTable->setCursorRow(chosen);
 }
 
 void CaseList::fitGroups() {
@@ -258,8 +279,8 @@ void CaseList::resizeEvent(QResizeEvent* /*event*/) {
 
 void CaseList::describe() {
     m_count->setText(casesText(m_cases->size()));
-    m_news->setText(m_added > 0 ? tr("%1 new · show").arg(countText(m_added))
-                                : tr("%1 gone · tidy").arg(countText(m_gone)));
+    const QString gone = m_search.filter.isEmpty() ? tr("%1 closed · hide") : tr("%1 no longer match · hide");
+    m_news->setText(m_added > 0 ? tr("%1 new · show").arg(countText(m_added)) : gone.arg(countText(m_gone)));
     m_news->setVisible(m_added + m_gone > 0);
     int total = 0;
     for (const desk::Group& group : m_groups->rows())

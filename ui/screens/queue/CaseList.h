@@ -43,6 +43,8 @@ public:
     [[nodiscard]] const desk::Group* cause() const;
     /// Why the cases on show cannot be acted on; empty when they can.
     [[nodiscard]] QString whyNotAct() const;
+    /// The same for sending them to the server.
+    [[nodiscard]] QString whyNotSend() const;
     void toggleTick(int row);
     void clearTicks();
 
@@ -63,6 +65,8 @@ private:
     void search(bool keepGroups = false);
     void showGroup(const QString& term);
     void sortBy(int column);
+    /// True of an empty list, and of one made from old data until the user starts to work.
+    [[nodiscard]] bool followsIndex() const;
     void adopt(CasesFound found, bool keepGroups);
     void absorb(CasesFound found);
     void showGroups(std::vector<desk::Group> groups, bool inPlace);
@@ -90,7 +94,7 @@ private:
     int m_gone = 0;
     int m_tickAnchor = 0;
     bool m_searching = false;
-    /// Whether the list was made after a first whole sync. Until then it simply follows the index.
+    /// Whether the list was made from a recent sync.
     bool m_settled = false;
 };
 

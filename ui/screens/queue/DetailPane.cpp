@@ -24,7 +24,7 @@ QString transactionOf(const desk::Detail& command) {
 DetailPane::DetailPane(Context context)
     : m_context(context), m_query(new Query(context.session, this)), m_title(paragraph({}, Label::Look::Title)),
       m_subtitle(paragraph({}, Label::Look::Muted)), m_verdict(new Banner(Qt::Vertical)), m_timeline(new Timeline),
-      m_requestLine(new Label({}, Label::Look::Section)), m_request(new CodeView(tr("Request"), 24)),
+      m_requestLine(paragraph({}, Label::Look::Section)), m_request(new CodeView(tr("Request"), 24)),
       m_partial(paragraph({}, Label::Look::Small)), m_empty(paragraph({}, Label::Look::Muted)),
       m_buttons(row({Stretch()}, 6, {16, 10, 8, 12})) {
     setObjectName("pane");
@@ -91,14 +91,14 @@ void DetailPane::present() {
                             : tr("open for %1").arg(durationText(session.now() - item.firstAt));
     m_subtitle->setText(
         clipped(dotted({tr("Case %1").arg(item.id), age, item.customer == item.subject ? "" : item.customer,
-                        item.amount ? moneyText(*item.amount, item.currency) : QString()}),
+                        item.amount ? moneyText(*item.amount, item.currency).replace(' ', QChar::Nbsp) : QString()}),
                 240));
     presentVerdict();
     std::vector<desk::Moment> moments = detail.timeline;
     std::erase_if(moments, [](const desk::Moment& moment) { return moment.kind == desk::Moment::Kind::Note; });
     m_timeline->setMoments(moments, session);
 
-    m_requestLine->setText(dotted({tr("REQUEST"), detail.requestLine}));
+    m_requestLine->setText(dotted({tr("REQUEST"), clipped(detail.requestLine, 200)}));
     CodeView::Marks marks;
     for (const int line : detail.offendingLines)
         marks.insert(line, desk::Tone::Bad);

@@ -62,7 +62,7 @@ void QueueScreen::edit() {
 }
 
 void QueueScreen::updateActions() {
-    describeChosen(m_retry, Action::Retry, session.whyNotSend());
+    describeChosen(m_retry, Action::Retry, list().whyNotSend());
     describeChosen(m_dismiss, chosenDismissal(), {});
 
     // An edit can cure a wrong date, and the preview takes decisions; nothing gets past any other block.

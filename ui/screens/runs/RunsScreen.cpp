@@ -48,11 +48,8 @@ Columns<RunItem> runItemColumns() {
         {{.id = "outcome", .title = Text::tr("Outcome"), .width = 150},
          [](const RunItem& item) { return pillCell(desk::titleOf(item.outcome), desk::toneOf(item.outcome)); }},
         {{.id = "note", .title = Text::tr("Why"), .width = 300, .stretch = 1},
-         [](const RunItem& item) {
-             const bool unexplained = item.note.isEmpty() && item.outcome == desk::Outcome::NotSent;
-             return Cell{.text = unexplained ? desk::summaryOf(item.reason) : item.note};
-         }},
-        {{.id = "key", .title = Text::tr("Key"), .width = 200, .spare = 1},
+         [](const RunItem& item) { return Cell{.text = item.note}; }},
+        {{.id = "key", .title = Text::tr("Key"), .width = 200, .hidden = true},
          [](const RunItem& item) { return Cell{.text = item.key, .look = Cell::Look::Code}; }},
     };
 }

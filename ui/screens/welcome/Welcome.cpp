@@ -51,12 +51,12 @@ Welcome::Welcome() : m_problem(new Banner), m_doing(new Label({}, Label::Look::M
         {m_savedArea,
          choiceCard(
              "sample", tr("Try the sample bank"),
-             tr("A month of made-up traffic, and a business date that was moved too late. Nothing here is real."),
+             tr("A month of made-up traffic, and a business date that nobody has moved yet. Nothing here is real."),
              sample),
          choiceCard("server", tr("Connect to a server"),
                     tr("Apache Fineract, or a Redrive engine that your team runs."), server),
          choiceCard("engine", tr("Use the embedded engine"),
-                    tr("An engine on this machine, with a store of its own that starts empty."), embedded)},
+                    tr("An engine on this machine, which starts empty."), embedded)},
         10));
     m_choices->setFocusProxy(sample);
     m_waiting = framed(column({m_doing, m_progress}));
