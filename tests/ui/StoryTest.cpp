@@ -61,7 +61,7 @@ private slots:
 
         app.go("journal");
         app.press(Qt::Key_Slash);
-        app.type("action:business-date");
+        app.type("action:business-date outcome:succeeded");
         app.see("1 entry");
         QCOMPARE(app.cell("journal", 0, "reason"), "The night job was late");
     }
@@ -119,7 +119,7 @@ private slots:
         });
     }
 
-    void resumesARunThatClosingInterrupted() {
+    void offersARunThatClosingInterrupted() {
         const FailingBank bank;
         bank.failClients(40);
         bank.moveDate();
@@ -129,6 +129,7 @@ private slots:
             const TestDesk other(bank.baseUrl(), {.stateFolder = state.path()});
             app.session().start(std::make_shared<desk::Plan>(other.plan(other.find())),
                                 {.reason = "slowly", .rate = 0.01}, this, [](const auto& /*run*/) {});
+            app.until([&] { return bank.clientCount() > 0; });
             app.click("pause");
             app.click("resume");
             app.button("pause");

@@ -127,14 +127,16 @@ void TestWindow::awaitCases(int count, Where where) {
 }
 
 void TestWindow::sync(Where where) {
-    const Instant asked = session().now();
-    until(
-        [&] {
-            press(Qt::Key_F5);
-            QTest::qWait(20);
-            return session().status().syncedAt > asked + 20ms && !session().syncError();
-        },
-        where);
+    // The first sync to end may have begun before this call; the second cannot have.
+    for (int round = 0; round < 2; ++round) {
+        const Instant asked = systemNow();
+        until(
+            [&] {
+                press(Qt::Key_F5);
+                return session().status().syncedAt > asked && !session().syncError();
+            },
+            where);
+    }
 }
 
 void TestWindow::confirm(const QString& deed, Where where) {

@@ -137,10 +137,17 @@ void Session::start(std::shared_ptr<const desk::Plan> plan, const desk::RunOptio
 }
 
 void Session::resume(desk::RunId id) {
+    if (const auto [sending, isNew] = m_sending.emplace(id, Sending::Going); !isNew) {
+        // A run that was just paused still waits for the answers under way.
+        sending->second = sending->second == Sending::Going ? Sending::Going : Sending::ToGoOn;
+        return;
+    }
     const auto onProgress = [this](const desk::Run&) { post([this] { readStatusSoon(); }); };
     change(
         this, [id, onProgress](desk::Desk& desk) { return desk::carryOut(desk, id, onProgress); },
-        [this](const Result<desk::Run>& run) {
+        [this, id](const Result<desk::Run>& run) {
+            if (m_sending.extract(id).mapped() == Sending::ToGoOn)
+                return resume(id);
             m_sinceChange.invalidate();
             syncNow();
             if (run)
@@ -152,6 +159,8 @@ void Session::resume(desk::RunId id) {
 }
 
 void Session::pause(desk::RunId id) {
+    if (m_sending.contains(id))
+        m_sending[id] = Sending::Pausing;
     change(
         this, [id](desk::Desk& desk) { return desk::pauseRun(desk, id); },
         [this](const Result<>& paused) { report(paused); });

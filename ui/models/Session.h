@@ -9,6 +9,8 @@
 #include <QThreadPool>
 #include <QTimer>
 
+#include <map>
+
 namespace redrive::ui {
 
 class Query;
@@ -105,6 +107,9 @@ private:
     std::optional<desk::SyncProgress> m_syncProgress;
     std::optional<Instant> m_lastVisit;
     bool m_hasSynced = false;
+    enum class Sending { Going, Pausing, ToGoOn };
+    /// The runs that a thread of this session is busy with.
+    std::map<desk::RunId, Sending> m_sending;
     bool m_syncing = false;
     bool m_syncAgain = false;
     QElapsedTimer m_sinceStatus;

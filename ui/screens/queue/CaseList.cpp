@@ -1,6 +1,7 @@
 #include "ui/screens/queue/CaseList.h"
 
 #include "ui/models/CaseColumns.h"
+#include "ui/models/EmptyQueue.h"
 #include "ui/models/Query.h"
 #include "ui/models/Wording.h"
 #include "ui/widgets/Controls.h"
@@ -293,29 +294,8 @@ void CaseList::describe() {
 }
 
 void CaseList::describeEmptiness() {
-    const auto& error = m_session.syncError();
-    if (error && error->code == ErrorCode::NoPermission)
-        m_table->setPlaceholder(tr("You may not read this queue"), error->message);
-    else if (m_search.queue == desk::Queue::Jobs && m_session.status().syncedAt &&
-             !m_session.account().may("READ_SCHEDULER"))
-        m_table->setPlaceholder(tr("You may not read this queue"), tr("Seeing failed jobs takes READ_SCHEDULER."));
-    else if (m_search.queue != desk::Queue::Jobs && m_session.account().feed == client::FeedKind::Audits &&
-             !m_session.account().headOffice)
-        m_table->setPlaceholder(tr("Nothing that you may see"), tr("The head office may have open cases."));
-    else if (error && !m_session.status().syncedAt)
-        m_table->setPlaceholder(tr("Nothing has been read yet"), error->message);
-    else if (m_searching || !m_session.status().syncedAt)
-        m_table->setPlaceholder(tr("Reading…"), tr("Cases show here as they arrive."));
-    else if (!m_search.filter.isEmpty())
-        m_table->setPlaceholder(tr("No case matches"),
-                                tr("Closed cases are left out unless the filter has state:any."));
-    else if (error)
-        m_table->setPlaceholder(tr("Nothing was open at the last sync"), tr("The server may have new cases by now."));
-    else if (m_search.queue == desk::Queue::Approvals && !m_session.settings().makerCheckerOn)
-        m_table->setPlaceholder(tr("Nothing to approve"), tr("Maker-checker is off on this server."));
-    else
-        m_table->setPlaceholder(tr("All clear"), tr("New cases show here by themselves. To see closed ones, filter by "
-                                                    "state:resolved or state:dismissed."));
+    const auto [title, text] = whyNoCases(m_session, m_search, m_searching);
+    m_table->setPlaceholder(title, text);
 }
 
 } // namespace redrive::ui
