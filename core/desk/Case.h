@@ -10,8 +10,8 @@
 namespace redrive::desk {
 
 enum class Queue { Commands, Approvals, Jobs, Instructions, Transactions, Rejections };
-inline constexpr std::array AllQueues{Queue::Commands, Queue::Approvals, Queue::Jobs, Queue::Instructions,
-                                      Queue::Transactions, Queue::Rejections};
+inline constexpr std::array AllQueues{Queue::Commands,     Queue::Approvals,    Queue::Jobs,
+                                      Queue::Instructions, Queue::Transactions, Queue::Rejections};
 
 enum class CaseState { Open, Retrying, AwaitingApproval, Unknown, Resolved, Dismissed };
 inline constexpr std::array AllCaseStates{CaseState::Open,    CaseState::Retrying, CaseState::AwaitingApproval,
@@ -74,7 +74,7 @@ struct Case {
     bool keyTaken = false;  ///< A request for another target holds the sender's key.
     bool running = false;   ///< Of a job or a transaction: the server is at work on it.
     quint16 offers = 0;     ///< Of a transaction: a bit for each Action that its state allows.
-    bool returned = false; ///< Of a rejected message: it went back to its sender.
+    bool returned = false;  ///< Of a rejected message: it went back to its sender.
     int attempts = 0;
     int failures = 0;
     qint64 firstAttempt = 0;

@@ -76,13 +76,9 @@ Result<Test> timeTest(const Term& term, const std::function<std::optional<Instan
 }
 
 Result<Test> testFor(const Term& term) {
-    static const QHash<QString, QString Case::*> textFields{{"maker", &Case::maker},
-                                                            {"owner", &Case::owner},
-                                                            {"command", &Case::command},
-                                                            {"file", &Case::command},
-{"inbox", &Case::maker},
-{"id", &Case::id},
-                                                            {"currency", &Case::currency}};
+    static const QHash<QString, QString Case::*> textFields{
+        {"maker", &Case::maker}, {"owner", &Case::owner}, {"command", &Case::command},  {"file", &Case::command},
+        {"inbox", &Case::maker}, {"id", &Case::id},       {"currency", &Case::currency}};
     if (term.name == "owner" && term.value == "none")
         return textTest({term.name, term.relation}, &Case::owner);
     if (textFields.contains(term.name))
@@ -144,9 +140,10 @@ Result<Test> testFor(const Term& term) {
             };
         });
     return badFilter(
-        Text::tr("\"%1\" is not a filter term. The terms are cause, state, outlook, maker, owner, command, file, inbox, "
-                 "currency, id, amount, attempts, age, took, opened, retried and closed. To search for it, put it in "
-                 "quotes.")
+        Text::tr(
+            "\"%1\" is not a filter term. The terms are cause, state, outlook, maker, owner, command, file, inbox, "
+            "currency, id, amount, attempts, age, took, opened, retried and closed. To search for it, put it in "
+            "quotes.")
             .arg(term.name));
 }
 

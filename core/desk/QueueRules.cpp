@@ -1,10 +1,10 @@
 #include "core/desk/QueueRules.h"
 
-#include "core/desk/rejections/RejectionRules.h"
 #include "core/desk/approvals/ApprovalRules.h"
 #include "core/desk/commands/CommandRules.h"
 #include "core/desk/instructions/InstructionRules.h"
 #include "core/desk/jobs/JobRules.h"
+#include "core/desk/rejections/RejectionRules.h"
 #include "core/desk/transactions/TransactionRules.h"
 
 namespace redrive::desk {
@@ -17,8 +17,8 @@ const QueueRules& rulesOf(Queue queue) {
     static const TransactionRules transactions;
     static const RejectionRules rejections;
     // In the order of Queue.
-    static const std::array<const QueueRules*, AllQueues.size()> all{&commands, &approvals, &jobs, &instructions,
-                                                                     &transactions, &rejections};
+    static const std::array<const QueueRules*, AllQueues.size()> all{&commands,     &approvals,    &jobs,
+                                                                     &instructions, &transactions, &rejections};
     return *all.at(size_t(queue));
 }
 

@@ -22,7 +22,7 @@ Engine::Engine(const StoreAddress& address, Clock clock, Configuration configura
       m_writer(address, m_clock, resumeHistory), m_readers(address, ReaderThreads), m_signIn(address),
       m_scheduler(m_readers, m_writer, m_clock), m_monitor(m_configuration, m_writer, m_clock),
       m_jobWorkers(address, m_writer, m_clock, m_jobStarted),
- m_intake(m_configuration, m_writer, address.dataFolder, [this] { m_monitor.wake(); }) {}
+      m_intake(m_configuration, m_writer, address.dataFolder, [this] { m_monitor.wake(); }) {}
 
 Result<std::unique_ptr<Engine>> Engine::open(const StoreAddress& address, Clock clock, Configuration configuration) {
     auto lock = lockDataFolder(address.dataFolder);

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/engine/intake/Intake.h"
 #include "core/engine/access/SignIn.h"
 #include "core/engine/commands/Command.h"
 #include "core/engine/controls/Scheduler.h"
 #include "core/engine/flows/Monitor.h"
 #include "core/engine/instructions/JobWorkers.h"
+#include "core/engine/intake/Intake.h"
 
 namespace redrive::engine {
 

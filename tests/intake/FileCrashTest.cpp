@@ -25,8 +25,10 @@ private slots:
         QVERIFY(target.listen(QHostAddress::LocalHost));
         QVERIFY(QDir().mkpath(serve.dataFolder() + "/in"));
         must(writePrivateFile(serve.dataFolder() + "/redrive.toml",
-                              "[[flow]]\nname = 'f'\n[[flow.step]]\nname = 's'\nurl = 'http://127.0.0.1:" + QByteArray::number(target.serverPort()) +
-                                  "/'\n[flow.inbox]\nfolder = 'in'\npoll = 0.02\nsettle = 0\ncolumns = { amount = 'decimal', memo = 'text' }\n"));
+                              "[[flow]]\nname = 'f'\n[[flow.step]]\nname = 's'\nurl = 'http://127.0.0.1:" +
+                                  QByteArray::number(target.serverPort()) +
+                                  "/'\n[flow.inbox]\nfolder = 'in'\npoll = 0.02\nsettle = 0\ncolumns = { amount = "
+                                  "'decimal', memo = 'text' }\n"));
         QByteArray content = "amount,memo\n";
         for (qint64 row = 1; row <= Rows; ++row)
             content += QByteArray::number(row) + (row % BadEvery == 0 ? "x" : "") + ",\"two\nlines\"\n";
@@ -53,7 +55,8 @@ private slots:
         QCOMPARE(number("SELECT max(line) FROM rejections"), 2 * Rows);
         const Json file = serve.admin().send("GET", "/recovery/intake/files/1").json();
         QCOMPARE(file["received"]["records"].integer(), Rows);
-        QCOMPARE(file["accepted"]["amounts"][""].text(), QString("%1.00").arg(Rows * (Rows + 1) / 2 - BadEvery * Bad * (Bad + 1) / 2));
+        QCOMPARE(file["accepted"]["amounts"][""].text(),
+                 QString("%1.00").arg(Rows * (Rows + 1) / 2 - BadEvery * Bad * (Bad + 1) / 2));
     }
 };
 

@@ -22,11 +22,12 @@ const QByteArray BadRow = "1,5.00,2027-03-01,Zo\xEB\r\n";
 
 /// An engine whose policy gives the inbox's rejections to the action "first".
 InboxEngine engineHandling(const QByteArray& actions, const QByteArray& settings = {}) {
-    return InboxEngine(false, settings, "policies = 'p.xml'",
-                       {{"p.xml", "<faultPolicies xmlns='http://schemas.oracle.com/bpel/faultpolicy'><faultPolicy id='p'><Conditions>"
-                                  "<faultName xmlns:rjm='http://schemas.oracle.com/sca/rejectedmessages' name='rjm:partner'>"
-                                  "<condition><action ref='first'/></condition></faultName></Conditions><Actions><Action id='first'>" +
-                                      actions + "</Action></Actions></faultPolicy></faultPolicies>"}});
+    return InboxEngine(
+        false, settings, "policies = 'p.xml'",
+        {{"p.xml", "<faultPolicies xmlns='http://schemas.oracle.com/bpel/faultpolicy'><faultPolicy id='p'><Conditions>"
+                   "<faultName xmlns:rjm='http://schemas.oracle.com/sca/rejectedmessages' name='rjm:partner'>"
+                   "<condition><action ref='first'/></condition></faultName></Conditions><Actions><Action id='first'>" +
+                       actions + "</Action></Actions></faultPolicy></faultPolicies>"}});
 }
 
 Json awaitHandler(const InboxEngine& engine, const char* member) {
@@ -41,21 +42,22 @@ void checkFolder(const QString& path, const QString& pattern) {
     QVERIFY2(QDir::match(pattern, names[0]), qPrintable(names[0]));
     QCOMPARE(must(readFile(path + '/' + names[0])), BadRow);
     const Json metadata = must(readFile(path + '/' + names[0] + "_metadata").and_then(Json::parse));
-    QCOMPARE(metadata["file"].text() + ' ' + metadata["line"].text() + ' ' + metadata["column"].text(), "deposits.csv 2 memo");
+    QCOMPARE(metadata["file"].text() + ' ' + metadata["line"].text() + ' ' + metadata["column"].text(),
+             "deposits.csv 2 memo");
 }
 
 /// Takes one message from a queue.
 class QueueReader : public proton::messaging_handler {
 public:
-    QueueReader(const QString& broker, const QString& queue) : m_broker(broker.toStdString()), m_queue(queue.toStdString()) {}
+    QueueReader(const QString& broker, const QString& queue)
+        : m_broker(broker.toStdString()), m_queue(queue.toStdString()) {}
     proton::message taken;
 
 private:
-    void on_container_start(proton::container& container) override {
-        container.connect(m_broker);
-    }
+    void on_container_start(proton::container& container) override { container.connect(m_broker); }
     void on_connection_open(proton::connection& connection) override {
-        connection.open_receiver(m_queue, proton::receiver_options().source(proton::source_options().durability_mode(proton::terminus::UNSETTLED_STATE)));
+        connection.open_receiver(m_queue, proton::receiver_options().source(proton::source_options().durability_mode(
+                                              proton::terminus::UNSETTLED_STATE)));
     }
     void on_message(proton::delivery& delivery, proton::message& message) override {
         taken = message;
@@ -80,7 +82,8 @@ private slots:
     }
 
     void retriesAndShowsAFileHandlerThatFails() {
-        const InboxEngine engine = engineHandling("<fileAction><location>out</location><fileName>bad_%ID%_%TIMESTAMP%.csv</fileName></fileAction>");
+        const InboxEngine engine = engineHandling(
+            "<fileAction><location>out</location><fileName>bad_%ID%_%TIMESTAMP%.csv</fileName></fileAction>");
         engine.writeFile("out", "in the way");
         engine.deliver(DepositsHeader + BadRow);
         awaitHandler(engine, "trouble");
@@ -94,7 +97,8 @@ private slots:
         QTest::addColumn<QByteArray>("ending");
         QTest::addColumn<QByteArray>("expected");
         QTest::newRow("JSON") << QByteArray() << QByteArray("\"payload\":\"" + BadRow.toBase64() + "\"}");
-        QTest::newRow("SOAP") << QByteArray("?WSDL|Service|Port") << QByteArray("<MessagePayload>" + BadRow.toBase64() + "</MessagePayload>");
+        QTest::newRow("SOAP") << QByteArray("?WSDL|Service|Port")
+                              << QByteArray("<MessagePayload>" + BadRow.toBase64() + "</MessagePayload>");
     }
 
     void callsAWebService() {
@@ -102,7 +106,8 @@ private slots:
         QFETCH(QByteArray, expected);
         QTcpServer service;
         QVERIFY(service.listen(QHostAddress::LocalHost));
-        const InboxEngine engine = engineHandling("<invokeWS uri='http://127.0.0.1:" + QByteArray::number(service.serverPort()) + "/bad" + ending + "'/>");
+        const InboxEngine engine = engineHandling(
+            "<invokeWS uri='http://127.0.0.1:" + QByteArray::number(service.serverPort()) + "/bad" + ending + "'/>");
         engine.deliver(DepositsHeader + BadRow);
         for (const QByteArray status : {"503 Busy", "200 OK"}) {
             QTRY_VERIFY_WITH_TIMEOUT(service.hasPendingConnections(), 60'000);
@@ -116,10 +121,10 @@ private slots:
     }
 
     void runsAProgramWithoutAShellAndFollowsItsAnswer() {
-        const InboxEngine engine = engineHandling(
-            "<javaAction className='Keep' defaultAction='file'/></Action><Action id='file'>"
-            "<fileAction><location>out</location><fileName>bad.csv</fileName></fileAction>",
-            "[programs.Keep]\ncommand = ['tee', 'kept; $x']");
+        const InboxEngine engine =
+            engineHandling("<javaAction className='Keep' defaultAction='file'/></Action><Action id='file'>"
+                           "<fileAction><location>out</location><fileName>bad.csv</fileName></fileAction>",
+                           "[programs.Keep]\ncommand = ['tee', 'kept; $x']");
         engine.deliver(DepositsHeader + BadRow);
         awaitHandler(engine, "done");
         const Json given = must(readFile(engine.dataFolder() + "/kept; $x").and_then(Json::parse));
@@ -128,8 +133,9 @@ private slots:
     }
 
     void endsAProgramThatHangs() {
-        const InboxEngine engine = engineHandling("<javaAction className='Hang' defaultAction='first'/>",
-                                                  "[programs.Hang]\ncommand = ['sleep', '600']\ntimeout = 0.05");
+        const InboxEngine engine =
+            engineHandling("<javaAction className='Hang' defaultAction='stop'/></Action><Action id='stop'><abort/>",
+                           "[programs.Hang]\ncommand = ['sleep', '600']\ntimeout = 0.05");
         engine.deliver(DepositsHeader + BadRow);
         QVERIFY_CONTAINS(awaitHandler(engine, "trouble")["trouble"].text(), "did not end");
     }
@@ -137,8 +143,9 @@ private slots:
     void showsABrokerThatDoesNotAnswerWithoutItsPassword() {
         QTcpServer silent;
         QVERIFY(silent.listen(QHostAddress::LocalHost));
-        const InboxEngine engine = engineHandling("<enqueue uri='amqp://me:hidden@127.0.0.1:" + QByteArray::number(silent.serverPort()) + "/bad'/>",
-                                                  "handler_timeout = 0.2");
+        const InboxEngine engine = engineHandling(
+            "<enqueue uri='amqp://me:hidden@127.0.0.1:" + QByteArray::number(silent.serverPort()) + "/bad'/>",
+            "handler_timeout = 0.2");
         engine.deliver(DepositsHeader + BadRow);
         const QString handler = QString::fromUtf8(awaitHandler(engine, "trouble").raw());
         QVERIFY_CONTAINS(handler, "in time");
@@ -156,8 +163,10 @@ private slots:
         const QByteArray broker = qgetenv("REDRIVE_TEST_BROKER");
         QVERIFY2(!broker.isEmpty(), "Run it through tests/run, which starts RabbitMQ.");
         const QByteArray queue = "rejected-" + QUuid::createUuid().toByteArray(QUuid::Id128);
-        const QByteArray uri = (oracleForm ? QByteArray("jdbc:oracle:thin:@db:1521:sid#user/password#") : broker + '/') + queue;
-        const InboxEngine engine = engineHandling("<enqueue uri='" + uri + "'/>", oracleForm ? QByteArray("broker = '" + broker + "'") : QByteArray());
+        const QByteArray uri =
+            (oracleForm ? QByteArray("jdbc:oracle:thin:@db:1521:sid#user/password#") : broker + '/') + queue;
+        const InboxEngine engine = engineHandling("<enqueue uri='" + uri + "'/>",
+                                                  oracleForm ? QByteArray("broker = '" + broker + "'") : QByteArray());
         engine.deliver(DepositsHeader + BadRow);
         QCOMPARE(awaitHandler(engine, "target")["trouble"].text(), QString());
 

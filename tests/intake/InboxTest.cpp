@@ -1,7 +1,7 @@
+#include "tests/support/engine/Inbox.h"
 #include "core/domain/PrivateFiles.h"
 #include "core/sql/Database.h"
 #include "tests/support/engine/BothStores.h"
-#include "tests/support/engine/Inbox.h"
 
 #include <QDir>
 
@@ -9,7 +9,8 @@ namespace redrive::test {
 
 namespace {
 
-const QByteArray Mixed = QByteArray(DepositsHeader) + "1,10.00,2027-03-01,a\n1,20.50,01/02/2027,b\r\n1,x,2027-03-01,c\n1,4.25,2027-03-01,d\n";
+const QByteArray Mixed = QByteArray(DepositsHeader) +
+                         "1,10.00,2027-03-01,a\n1,20.50,01/02/2027,b\r\n1,x,2027-03-01,c\n1,4.25,2027-03-01,d\n";
 const QByteArray OneDeposit = QByteArray(DepositsHeader) + "1,10.00,2027-03-01,a\n";
 
 QString shareOf(const Json& file, const char* name) {
@@ -38,7 +39,8 @@ private slots:
         QCOMPARE(must(readFile(engine.archived(file))), Mixed);
 
         const Json first = engine.rejection(1);
-        QCOMPARE(first["file"].text() + ' ' + first["line"].text() + ' ' + first["column"].text(), "deposits.csv 3 date");
+        QCOMPARE(first["file"].text() + ' ' + first["line"].text() + ' ' + first["column"].text(),
+                 "deposits.csv 3 date");
         QVERIFY_CONTAINS(first["reason"].text(), "date_format");
         QCOMPARE(QByteArray::fromBase64(first["bytes"].bytes()), "1,20.50,01/02/2027,b\r\n");
     }
@@ -53,7 +55,9 @@ private slots:
         QVERIFY(slow.exists());
         slow.write("5.00\n");
         slow.close();
-        engine.await("/recovery/intake", [](const Json& intake) { return shareOf(intake["files"].children().at(0), "accepted") == "1 125.00"; });
+        engine.await("/recovery/intake", [](const Json& intake) {
+            return shareOf(intake["files"].children().at(0), "accepted") == "1 125.00";
+        });
         QCOMPARE(engine.settledBalance(), "135.00");
     }
 
@@ -73,7 +77,8 @@ private slots:
         QCOMPARE(engine.rejection(1)["cells"]["date"].text(), "01/02/2027");
         QCOMPARE(shareOf(engine.call("GET", "/recovery/intake/files/1"), "resubmitted"), "1 20.50");
 
-        QCOMPARE(engine.call("POST", "/recovery/intake/files/1/returns", "{\"ids\":[1,2]}")["ids"].raw().toByteArray(), "[2]");
+        QCOMPARE(engine.call("POST", "/recovery/intake/files/1/returns", "{\"ids\":[1,2]}")["ids"].raw().toByteArray(),
+                 "[2]");
         QCOMPARE(engine.resubmit(2, "{\"amount\":1}").code(), "error.msg.rejection.returned");
         QCOMPARE(engine.resubmit(2, "{\"amount\":1}", {}, "?evenIfReturned=true").status, 200);
     }
@@ -81,7 +86,9 @@ private slots:
     void holdsAFileDeliveredTwice() {
         const InboxEngine engine(onPostgres());
         engine.deliver(OneDeposit);
-        QCOMPARE(engine.deliver("\xEF\xBB\xBF" + QByteArray(OneDeposit).replace("\n", "\r\n"), "again.csv")["state"].text(), "rejected");
+        QCOMPARE(
+            engine.deliver("\xEF\xBB\xBF" + QByteArray(OneDeposit).replace("\n", "\r\n"), "again.csv")["state"].text(),
+            "rejected");
         QCOMPARE(engine.rejection(1)["cause"].text(), "file.duplicate");
         QCOMPARE(engine.resubmit(1).status, 409);
         QCOMPARE(engine.settledBalance(), "10.00");
@@ -162,7 +169,9 @@ private slots:
     void leavesALinkAloneAndSaysSo() {
         const InboxEngine engine(onPostgres());
         QVERIFY(QFile::link(engine.dataFolder() + "/redrive.toml", engine.dataFolder() + "/inbox/link.csv"));
-        const Json intake = engine.await("/recovery/intake", [](const Json& json) { return json["inboxes"].children().at(0)["trouble"].hasValue(); });
+        const Json intake = engine.await("/recovery/intake", [](const Json& json) {
+            return json["inboxes"].children().at(0)["trouble"].hasValue();
+        });
         QVERIFY(intake["files"].children().empty());
     }
 };

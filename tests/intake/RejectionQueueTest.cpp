@@ -15,7 +15,9 @@ namespace {
 
 constexpr auto Rejections = desk::Queue::Rejections;
 const QStringList Yes{"--yes", "--reason", "a test"};
-const QByteArray ThreeBad = QByteArray(DepositsHeader) + "1,1.00,2027-03-01,good\n1,20.00,01/02/2027,a\n1,\"3,000\",02/01/2027,=b\n1,4O0,2027-03-01,c\n";
+const QByteArray ThreeBad =
+    QByteArray(DepositsHeader) +
+    "1,1.00,2027-03-01,good\n1,20.00,01/02/2027,a\n1,\"3,000\",02/01/2027,=b\n1,4O0,2027-03-01,c\n";
 
 QString countsIn(const Json& counts) {
     QStringList parts;
@@ -38,10 +40,17 @@ private slots:
         const Redrivectl ctl(engine.baseUrl());
         QCOMPARE(ctl.json({"status"})["queues"]["rejections"].integer(), 3);
         QCOMPARE(ctl.json({"causes", "rejections"}).children().size(), 3);
-        QCOMPARE(ctl.json({"list", "rejections", "--filter", "cause:record.date.ambiguous"}).children().at(0)["amount"].text(), "20.00");
+        QCOMPARE(ctl.json({"list", "rejections", "--filter", "cause:record.date.ambiguous"})
+                     .children()
+                     .at(0)["amount"]
+                     .text(),
+                 "20.00");
         QCOMPARE(ctl.run(QStringList{"retry", "rejections", "--id", "1", "--set", "day=1"} + Yes).status, 2);
-        QCOMPARE(countsIn(ctl.json(QStringList{"retry", "rejections", "--id", "1", "--set", "date=2027-02-01"} + Yes)["outcome"]), "1 succeeded");
-        QCOMPARE(countsIn(ctl.json(QStringList{"retry", "rejections", "--filter", "state:any"} + Yes, 1)["plan"]), "2 blocked, 1 alreadyDone");
+        QCOMPARE(countsIn(ctl.json(QStringList{"retry", "rejections", "--id", "1", "--set", "date=2027-02-01"} +
+                                   Yes)["outcome"]),
+                 "1 succeeded");
+        QCOMPARE(countsIn(ctl.json(QStringList{"retry", "rejections", "--filter", "state:any"} + Yes, 1)["plan"]),
+                 "2 blocked, 1 alreadyDone");
         QCOMPARE(engine.settledBalance(), "21.00");
         const Json shown = ctl.json({"show", "rejections", "1"});
         QCOMPARE(shown["original"].text(), "1,20.00,01/02/2027,a\n");
@@ -52,7 +61,8 @@ private slots:
         const InboxEngine engine;
         engine.deliver(ThreeBad);
         const Redrivectl ctl(engine.baseUrl());
-        const QStringList repair{"repair", "--all", "--dates", "dd/MM/yyyy", "--decimal-mark", ".", "--replace", "O", "--with", "0"};
+        const QStringList repair{"repair", "--all",     "--dates", "dd/MM/yyyy", "--decimal-mark",
+                                 ".",      "--replace", "O",       "--with",     "0"};
         QCOMPARE(ctl.json(repair + QStringList{"--dry-run"}).children().at(1)["changes"].children().size(), 2);
         QCOMPARE(countsIn(ctl.json({"retry", "rejections", "--all", "--dry-run"}, 1)["plan"]), "3 blocked");
         ctl.json(repair);
@@ -82,7 +92,8 @@ private slots:
         QCOMPARE(countsIn(ctl.json(retry + QStringList{"--new-key"})["outcome"]), "1 succeeded");
         // The partner mends the other row in the return file itself.
         const QStringList lines = returned.split('\n');
-        engine.deliver(QString(lines[0] + '\n' + lines[2]).replace("3,000", "3000").replace("02/01/2027", "2027-01-02").toUtf8());
+        engine.deliver(
+            QString(lines[0] + '\n' + lines[2]).replace("3,000", "3000").replace("02/01/2027", "2027-01-02").toUtf8());
         QCOMPARE(engine.settledBalance(), "3421.00");
     }
 
@@ -92,8 +103,11 @@ private slots:
         engine.deliver(file);
         engine.deliver(file);
         const Redrivectl ctl(engine.baseUrl());
-        QCOMPARE(countsIn(ctl.json(QStringList{"retry", "rejections", "--all", "--new-key"} + Yes, 1)["plan"]), "1 needsDecision");
-        QCOMPARE(countsIn(ctl.json(QStringList{"retry", "rejections", "--id", "1", "--even-if-alike"} + Yes)["outcome"]), "1 succeeded");
+        QCOMPARE(countsIn(ctl.json(QStringList{"retry", "rejections", "--all", "--new-key"} + Yes, 1)["plan"]),
+                 "1 needsDecision");
+        QCOMPARE(
+            countsIn(ctl.json(QStringList{"retry", "rejections", "--id", "1", "--even-if-alike"} + Yes)["outcome"]),
+            "1 succeeded");
         QCOMPARE(engine.settledBalance(), "10.00");
     }
 
@@ -150,7 +164,8 @@ private slots:
 
         engine.restartWith("max_record_bytes = 32000000");
         QCOMPARE(desk.outlooks({}, Rejections), QStringList{"Ready"});
-        QCOMPARE(summaryOf(desk.run(desk.plan(refs, desk::Action::Retry, {}, {{"amount", "6.00"}}))), "finished: 1 succeeded");
+        QCOMPARE(summaryOf(desk.run(desk.plan(refs, desk::Action::Retry, {}, {{"amount", "6.00"}}))),
+                 "finished: 1 succeeded");
         QCOMPARE(engine.settledBalance(), "6.00");
         QVERIFY(engine.database()->integer("SELECT length(payload) FROM flow_transactions") > memo.size());
     }

@@ -96,13 +96,17 @@ Columns<CaseRow> rejectionColumns(const Session& session) {
     last.heading.spare = 3;
     return {
         idColumn(),
-        textColumn({.id = "command", .title = Text::tr("File"), .width = 130, .stretch = 2, .spare = 1}, &Case::command),
-        textColumn({.id = "line", .title = Text::tr("Line"), .width = 92}, &Case::subject),
-        {{.id = "customer", .title = Text::tr("Bad cell"), .width = 150, .stretch = 3},
+        textColumn({.id = "command", .title = Text::tr("File"), .width = 130, .stretch = 4, .spare = 1},
+                   &Case::command),
+        textColumn({.id = "line", .title = Text::tr("Line"), .width = 88}, &Case::subject),
+        {{.id = "customer", .title = Text::tr("Bad cell"), .width = 136, .stretch = 2},
          [](const CaseRow& row) {
-             return Cell{.text = row.item.customer, .look = row.item.needsEdit ? Look::Marked : Look::Muted, .tone = desk::Tone::Bad};
+             return Cell{.text = row.item.customer,
+                         .look = row.item.needsEdit ? Look::Marked : Look::Muted,
+                         .tone = desk::Tone::Bad};
          }},
-        textColumn({.id = "cause", .title = Text::tr("Cause"), .width = 200, .stretch = 2, .spare = 2}, &Case::causeTitle),
+        textColumn({.id = "cause", .title = Text::tr("Cause"), .width = 200, .stretch = 2, .spare = 2},
+                   &Case::causeTitle),
         ownerColumn(),
         {{.id = "amount", .title = Text::tr("Amount"), .width = 112, .right = true}, amountCell},
         last,

@@ -25,10 +25,15 @@ Result<std::vector<Fix>> fixesOf(const Arguments& arguments) {
     for (const QString& setting : arguments.all("--set")) {
         if (setting.indexOf('=') < 1)
             return fail(ErrorCode::InvalidInput, Text::tr("--set takes COLUMN=VALUE, not \"%1\".").arg(setting));
-        fixes.push_back({Fix::Kind::Set, setting.section('=', 0, 0), setting.mid(setting.indexOf('=') + 1), {}, Fix::Scope::AllRows});
+        fixes.push_back({Fix::Kind::Set,
+                         setting.section('=', 0, 0),
+                         setting.mid(setting.indexOf('=') + 1),
+                         {},
+                         Fix::Scope::AllRows});
     }
     if (fixes.empty() && !arguments.has("--undo"))
-        return fail(ErrorCode::InvalidInput, Text::tr("Give a fix: --set, --replace, --dates, --decimal-mark or --undo."));
+        return fail(ErrorCode::InvalidInput,
+                    Text::tr("Give a fix: --set, --replace, --dates, --decimal-mark or --undo."));
     return fixes;
 }
 
@@ -43,16 +48,23 @@ Result<> printRepairs(desk::Desk& desk, const Arguments& arguments, const desk::
             JsonArray changes;
             QStringList shown;
             for (const desk::FieldChange& change : record.changesSince(record.original)) {
-                changes.add(JsonObject().add("column", change.field)
+                changes.add(JsonObject()
+                                .add("column", change.field)
                                 .add("before", RawJson{change.before.isEmpty() ? "null" : change.before.toUtf8()})
                                 .add("after", RawJson{change.after.toUtf8()}));
                 shown << QString("%1: %2 → %3").arg(change.field, change.before.left(40), change.after.left(40));
             }
-            const records::Problem problem = record.isValid() ? records::Problem() : record.translation.problems.front();
-            json.add(JsonObject().add("id", rows[index].item.id).add("changes", changes).add("valid", record.isValid())
-                         .addPresent("column", problem.column).addPresent("reason", problem.message));
+            const records::Problem problem =
+                record.isValid() ? records::Problem() : record.translation.problems.front();
+            json.add(JsonObject()
+                         .add("id", rows[index].item.id)
+                         .add("changes", changes)
+                         .add("valid", record.isValid())
+                         .addPresent("column", problem.column)
+                         .addPresent("reason", problem.message));
             table << QStringList{rows[index].item.id, QString::number(record.line), shown.join(", "),
-                                 record.isValid() ? Text::tr("Valid") : problem.column + ": " + records::titleOfCause(problem.code)};
+                                 record.isValid() ? Text::tr("Valid")
+                                                  : problem.column + ": " + records::titleOfCause(problem.code)};
         }
         if (arguments.has("--json"))
             printJson(json.text());
@@ -111,10 +123,12 @@ Verbs repairVerbs() {
                         {"--column", "Keep --replace, --dates and --decimal-mark to one column"},
                         {"--undo", "Start again from the original cells", Option::Kind::Flag},
                         {"--dry-run", "Show the changes, and save nothing", Option::Kind::Flag}};
-    return {deskVerb("repair", "Mend the cells of rejected messages, ready for retry", selectionOptions() + fixes, repair),
-            deskVerb("original", "Save a rejected message's original bytes",
-                     {{"id", "The case", Option::Kind::Required}, {"--output", "The file to write", Option::Kind::Required}},
-                     saveOriginal)};
+    return {
+        deskVerb("repair", "Mend the cells of rejected messages, ready for retry", selectionOptions() + fixes, repair),
+        deskVerb(
+            "original", "Save a rejected message's original bytes",
+            {{"id", "The case", Option::Kind::Required}, {"--output", "The file to write", Option::Kind::Required}},
+            saveOriginal)};
 }
 
 } // namespace redrive::ctl

@@ -44,16 +44,17 @@ Result<Exit> retry(desk::Desk& desk, const Arguments& arguments) {
 } // namespace
 
 Verbs retryVerbs() {
-    const Options own{
-        queueOption(),
-        {"--new-key", "Also send cases whose keys cannot protect them, such as stored failures and returned rows", Option::Kind::Flag},
-        {"--even-if-alike", "Also send look-alikes; only with --id", Option::Kind::Flag},
-        {"--without-checker", "As a super user, also send what a checker should see", Option::Kind::Flag},
-        {"--from", "For transactions: the step to start from, in place of the one that failed"},
-        {"--repeat-effects", "With --from: give finished steps new keys, so that they happen again",
-         Option::Kind::Flag},
-        {"--set", "Edit the payload: FIELD=VALUE", Option::Kind::Repeated},
-        {"--unset", "Remove a field from the payload", Option::Kind::Repeated}};
+    const Options own{queueOption(),
+                      {"--new-key",
+                       "Also send cases whose keys cannot protect them, such as stored failures and returned rows",
+                       Option::Kind::Flag},
+                      {"--even-if-alike", "Also send look-alikes; only with --id", Option::Kind::Flag},
+                      {"--without-checker", "As a super user, also send what a checker should see", Option::Kind::Flag},
+                      {"--from", "For transactions: the step to start from, in place of the one that failed"},
+                      {"--repeat-effects", "With --from: give finished steps new keys, so that they happen again",
+                       Option::Kind::Flag},
+                      {"--set", "Edit the payload: FIELD=VALUE", Option::Kind::Repeated},
+                      {"--unset", "Remove a field from the payload", Option::Kind::Repeated}};
     return {deskVerb("retry", "Send the ready cases again", own + sendingOptions(), retry)};
 }
 

@@ -30,7 +30,9 @@ QByteArray detailJson(const desk::Detail& detail, const QByteArray& payload) {
     JsonObject json = caseJson(detail.row, attempts);
     if (const std::optional<desk::MessageSource>& source = detail.source) {
         json.add("file", source->file).add("line", source->line).addPresent("column", source->column);
-        json.add("reason", source->reason).add("original", source->text).addPresent("transactionId", source->transaction);
+        json.add("reason", source->reason)
+            .add("original", source->text)
+            .addPresent("transactionId", source->transaction);
     }
     if (detail.row.item.queue == desk::Queue::Transactions) {
         JsonArray steps;

@@ -12,10 +12,11 @@ namespace {
 constexpr int DerivationVersion = 1;
 
 template <class CaseType> auto summaryFields(CaseType& c) {
-    return std::tie(c.standing, c.keyUse, c.obstacle, c.needsEdit, c.keyTaken, c.running, c.returned, c.offers, c.dueAt, c.attempts,
-                    c.failures, c.firstAttempt, c.lastAttempt, c.lastAt, c.closedAt, c.retries, c.cause, c.causeTitle,
-                    c.codes, c.command, c.permission, c.subject, c.customer, c.maker, c.currency, c.amount,
-                    c.effectiveDate, c.key, c.target, c.request, c.firstLook, c.lastLook, c.accounts[0], c.accounts[1]);
+    return std::tie(c.standing, c.keyUse, c.obstacle, c.needsEdit, c.keyTaken, c.running, c.returned, c.offers, c.dueAt,
+                    c.attempts, c.failures, c.firstAttempt, c.lastAttempt, c.lastAt, c.closedAt, c.retries, c.cause,
+                    c.causeTitle, c.codes, c.command, c.permission, c.subject, c.customer, c.maker, c.currency,
+                    c.amount, c.effectiveDate, c.key, c.target, c.request, c.firstLook, c.lastLook, c.accounts[0],
+                    c.accounts[1]);
 }
 
 template <class ServerType> auto serverFields(ServerType& server) {

@@ -15,7 +15,8 @@ namespace {
 FileShare fileShareIn(const Json& json) {
     FileShare share{json["records"].integer().value_or(0), {}, json["withoutAmount"].integer().value_or(0)};
     for (const Json& each : json["amounts"].children())
-        share.amounts[QString::fromUtf8(each.name())] = Amount::parse(each.utf8(), Amount::WholeDigitsOfTotals).value_or(Amount());
+        share.amounts[QString::fromUtf8(each.name())] =
+            Amount::parse(each.utf8(), Amount::WholeDigitsOfTotals).value_or(Amount());
     return share;
 }
 
@@ -26,9 +27,15 @@ CaseRefs openCasesOfFile(Index& index, qint64 fileId) {
 }
 
 IntakeFile intakeFileIn(Index& index, const Json& json) {
-    IntakeFile file{json["id"].integer().value_or(0), json["inbox"].text(), json["name"].text(), json["state"].text(),
-                    json["trouble"].text(), instantOf(json["receivedAt"].integer().value_or(0)),
-                    fileShareIn(json["received"]), fileShareIn(json["accepted"]), fileShareIn(json["rejected"]),
+    IntakeFile file{json["id"].integer().value_or(0),
+                    json["inbox"].text(),
+                    json["name"].text(),
+                    json["state"].text(),
+                    json["trouble"].text(),
+                    instantOf(json["receivedAt"].integer().value_or(0)),
+                    fileShareIn(json["received"]),
+                    fileShareIn(json["accepted"]),
+                    fileShareIn(json["rejected"]),
                     fileShareIn(json["resubmitted"])};
     for (const CaseRef ref : openCasesOfFile(index, file.id)) {
         ++file.open;
@@ -42,8 +49,9 @@ Result<QSet<QString>> markAsReturned(Desk& desk, qint64 fileId, const QStringLis
     constexpr qsizetype IdsARequest = 10'000;
     QSet<QString> marked;
     for (qsizetype from = 0; from < ids.size(); from += IdsARequest) {
-        const Result<Json> answer = desk.api().call({"POST", QString("/recovery/intake/files/%1/returns").arg(fileId),
-                                                     JsonObject().add("ids", JsonArray::of(ids.mid(from, IdsARequest))).text()});
+        const Result<Json> answer =
+            desk.api().call({"POST", QString("/recovery/intake/files/%1/returns").arg(fileId),
+                             JsonObject().add("ids", JsonArray::of(ids.mid(from, IdsARequest))).text()});
         if (!answer)
             return fail(answer.error());
         for (const Json& id : (*answer)["ids"].children())
@@ -62,7 +70,8 @@ Result<> writeReturnFile(Index& index, const CaseRefs& refs, QIODevice& out) {
             break;
         }
     }
-    const auto writer = csvWriter(out, names + QStringList{"unread text", "rejected line", "rejected column", "rejection reason"});
+    const auto writer =
+        csvWriter(out, names + QStringList{"unread text", "rejected line", "rejected column", "rejection reason"});
     for (const CaseRef ref : refs) {
         const RejectedRecord rejected = rejectedRecord(index, ref);
         Cells row;
@@ -111,14 +120,16 @@ Result<int> returnToPartner(Desk& desk, qint64 fileId, const QString& path, cons
         return open;
     });
     if (!ids || ids->isEmpty())
-        return fail(ids ? Error{ErrorCode::InvalidInput, Text::tr("File %1 has no open rejected messages.").arg(fileId)} : ids.error());
+        return fail(ids ? Error{ErrorCode::InvalidInput, Text::tr("File %1 has no open rejected messages.").arg(fileId)}
+                        : ids.error());
     // Nothing is marked unless the file can be opened, and no row reaches the partner unmarked.
     const Result<> written = writePrivateFile(path, [&](QIODevice& out) {
         return markAsReturned(desk, fileId, *ids).and_then([&](const QSet<QString>& marked) {
             return desk.write([&](Index& index) {
                 std::erase_if(refs, [&](CaseRef ref) { return !marked.contains(index.cases()[ref].id); });
                 for (const CaseRef ref : refs)
-                    record(index, {.action = "return", .ref = ref, .reason = reason, .outcome = "succeeded", .details = path});
+                    record(index,
+                           {.action = "return", .ref = ref, .reason = reason, .outcome = "succeeded", .details = path});
                 return writeReturnFile(index, refs, out);
             });
         });
@@ -135,11 +146,13 @@ Result<Applied> changeRetryCount(Desk& desk, std::optional<qint64> to, const QSt
         return checkMayChange(server.account, SettingChangeCause);
     };
     return readIntake(desk).and_then([&](const Intake& before) {
-        return sendControlChange(
-            desk, {{"PUT", QString("/configurations/name/") + records::InboundRetriesSetting,
-                    JsonObject().add("enabled", to.has_value()).addPresent("value", to).text()},
-                   {.action = "inbound-retries", .reason = reason, .before = retryCountText(before.retryCount), .after = retryCountText(to)},
-                   mayChange});
+        return sendControlChange(desk, {{"PUT", QString("/configurations/name/") + records::InboundRetriesSetting,
+                                         JsonObject().add("enabled", to.has_value()).addPresent("value", to).text()},
+                                        {.action = "inbound-retries",
+                                         .reason = reason,
+                                         .before = retryCountText(before.retryCount),
+                                         .after = retryCountText(to)},
+                                        mayChange});
     });
 }
 

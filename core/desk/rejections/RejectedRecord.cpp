@@ -12,7 +12,8 @@ QString cellJson(const RecordCell& cell) {
     return cell ? QString::fromUtf8(jsonText(QByteArrayView(*cell))) : QString();
 }
 
-RecordCell fixedCell(const Fix& fix, const RecordCell& cell, records::Column::Type type, const records::Spelling& spelling) {
+RecordCell fixedCell(const Fix& fix, const RecordCell& cell, records::Column::Type type,
+                     const records::Spelling& spelling) {
     using Type = records::Column::Type;
     if (fix.kind == Fix::Kind::Set)
         return fix.text.toStdString();
@@ -35,7 +36,9 @@ RecordCell fixedCell(const Fix& fix, const RecordCell& cell, records::Column::Ty
 } // namespace
 
 RejectedRecord RejectedRecord::of(CaseRef ref, const Json& item) {
-    RejectedRecord record{ref, item["line"].integer().value_or(0), records::Form::fromJson(item["form"]),
+    RejectedRecord record{ref,
+                          item["line"].integer().value_or(0),
+                          records::Form::fromJson(item["form"]),
                           {item["cause"].text(), item["column"].text(), item["reason"].text()},
                           item["passesNow"].boolean() == true};
     if (item["cells"].isObject())
@@ -74,7 +77,8 @@ QByteArray RejectedRecord::json(bool onlyChanged) const {
     for (size_t index = 0; index < cells.size(); ++index) {
         const bool isEmptySurplus = index + 1 == cells.size() && original[index] == "";
         if (cells[index] != original[index] || !(onlyChanged || isEmptySurplus))
-            object.add(names[qsizetype(index)].toUtf8(), RawJson{cells[index] ? cellJson(cells[index]).toUtf8() : "null"});
+            object.add(names[qsizetype(index)].toUtf8(),
+                       RawJson{cells[index] ? cellJson(cells[index]).toUtf8() : "null"});
     }
     return object.text();
 }
@@ -98,7 +102,8 @@ Result<> Fix::check() const {
     case Kind::Replace:
         return unless(!text.isEmpty(), Text::tr("Give the text to replace."));
     case Kind::ReadDates:
-        return unless(records::isDateFormat(text), Text::tr("A date format looks like dd/MM/yyyy, MM/dd/yy or yyyyMMdd."));
+        return unless(records::isDateFormat(text),
+                      Text::tr("A date format looks like dd/MM/yyyy, MM/dd/yy or yyyyMMdd."));
     default:
         return unless(text == "." || text == ",", Text::tr("The decimal mark is a point or a comma."));
     }
@@ -111,7 +116,8 @@ void Fix::apply(RejectedRecord& record) const {
     records::Cells cells = record.cells;
     for (size_t index = 0; index < cells.size(); ++index) {
         const QString& name = names[qsizetype(index)];
-        const auto type = index < record.form.columns.size() ? record.form.columns[index].type : records::Column::Type::Text;
+        const auto type =
+            index < record.form.columns.size() ? record.form.columns[index].type : records::Column::Type::Text;
         if ((column.isEmpty() || column == name) && (scope != Scope::BadCells || record.problemIn(name)))
             cells[index] = fixedCell(*this, cells[index], type, record.form.spelling);
     }

@@ -48,7 +48,8 @@ void applyRejection(Index& index, const Json& item) {
     subject.cause = item["cause"].text();
     subject.causeTitle = records::titleOfCause(subject.cause);
     subject.command = fileTitle(item["file"].text(), fileId);
-    subject.subject = item["wholeFile"].boolean() == true ? Text::tr("Whole file") : Text::tr("Line %1").arg(item["line"].text());
+    subject.subject =
+        item["wholeFile"].boolean() == true ? Text::tr("Whole file") : Text::tr("Line %1").arg(item["line"].text());
     subject.customer = badCellOf(item);
     subject.maker = item["inbox"].text();
     subject.permission = ResubmitPermission;
@@ -57,7 +58,13 @@ void applyRejection(Index& index, const Json& item) {
         record.setCells(record.form.cellsOf(item["corrected"]));
     followRecord(subject, record);
 
-    const QStringList words{id, subject.command, subject.maker, subject.cause, subject.causeTitle, item["reason"].text(), item["preview"].text()};
+    const QStringList words{id,
+                            subject.command,
+                            subject.maker,
+                            subject.cause,
+                            subject.causeTitle,
+                            item["reason"].text(),
+                            item["preview"].text()};
     const CaseRef ref = cases.save(std::move(subject));
     index.database().run("INSERT OR REPLACE INTO rejections VALUES (?, ?, ?)", ref, fileId, item.raw().toByteArray());
     if (isNewText)
@@ -110,7 +117,8 @@ QString fileTitle(const QString& name, qint64 id) {
 
 CaseRefs casesOfFile(Index& index, qint64 fileId) {
     CaseRefs refs;
-    for (sql::Rows rows = index.database().select("SELECT case_ref FROM rejections WHERE file_id = ?", fileId); rows.next();)
+    for (sql::Rows rows = index.database().select("SELECT case_ref FROM rejections WHERE file_id = ?", fileId);
+         rows.next();)
         refs.push_back(rows.as<CaseRef>());
     std::ranges::sort(refs, {}, [&](CaseRef ref) { return index.cases()[ref].firstAttempt; });
     return refs;

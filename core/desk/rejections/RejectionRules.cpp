@@ -1,10 +1,10 @@
 #include "core/desk/rejections/RejectionRules.h"
 
-#include "core/desk/runs/Dispatcher.h"
 #include "core/desk/Desk.h"
 #include "core/desk/Judge.h"
 #include "core/desk/index/Index.h"
 #include "core/desk/rejections/RejectionCases.h"
+#include "core/desk/runs/Dispatcher.h"
 #include "core/domain/Text.h"
 
 namespace redrive::desk {
@@ -37,9 +37,10 @@ Moment resubmissionMoment(const Json& item, RejectedRecord record, Instant at) {
     const bool underWay = item["state"].utf8() == "rereading";
     return {.at = at,
             .tone = underWay ? Tone::Info : Tone::Good,
-            .title = item["transactionId"].hasValue() ? Text::tr("Resubmitted as transaction %1").arg(item["transactionId"].text())
-                     : underWay                       ? Text::tr("The file is being read again")
-                                                      : Text::tr("The file was read again, and its records entered"),
+            .title = item["transactionId"].hasValue()
+                         ? Text::tr("Resubmitted as transaction %1").arg(item["transactionId"].text())
+                     : underWay ? Text::tr("The file is being read again")
+                                : Text::tr("The file was read again, and its records entered"),
             .details = changes.join('\n'),
             .user = item["resubmitted"]["by"].text(),
             .attempt = item["rounds"].integer().value_or(1) + 1,
@@ -50,8 +51,8 @@ Moment resubmissionMoment(const Json& item, RejectedRecord record, Instant at) {
 } // namespace
 
 const QueueWords& RejectionRules::words() const {
-    static const QueueWords words{"rejections", Text::tr("Rejected messages"), Text::tr("message"), Text::tr("messages"),
-                                  Text::tr("Resubmit")};
+    static const QueueWords words{"rejections", Text::tr("Rejected messages"), Text::tr("message"),
+                                  Text::tr("messages"), Text::tr("Resubmit")};
     return words;
 }
 
@@ -92,7 +93,8 @@ Result<> RejectionRules::completePlan(Desk& desk, Plan& plan) const {
                 return fail(ErrorCode::InvalidInput, Text::tr("Case %1: %2").arg(item.caseId, edited.error().message));
             if (item.reason == Reason::NeedsRepair && plan.remarks.isEmpty()) {
                 const records::Problem& problem = record.translation.problems.front();
-                plan.remarks << Text::tr("Case %1 is still not valid. %2: %3").arg(item.caseId, problem.column, problem.message);
+                plan.remarks
+                    << Text::tr("Case %1 is still not valid. %2: %3").arg(item.caseId, problem.column, problem.message);
             }
         }
         return {};
@@ -111,7 +113,9 @@ std::optional<Case> RejectionRules::withPayload(Index& index, const Case& subjec
 
 client::Request RejectionRules::request(Index& index, const Case& subject, const StoredItem& item) const {
     const QByteArray body = item.payload.isEmpty() ? rejectedRecord(index, subject.ref).json(true) : item.payload;
-    return {.body = body, .key = QString("rd-rj-%1-%2-%3").arg(subject.id).arg(subject.failures).arg(quint64(stableHash(body)), 0, 16)};
+    return {.body = body,
+            .key =
+                QString("rd-rj-%1-%2-%3").arg(subject.id).arg(subject.failures).arg(quint64(stableHash(body)), 0, 16)};
 }
 
 client::Request RejectionRules::bulkRequest(const Run&, const std::vector<Outgoing>& batch) const {
@@ -131,38 +135,46 @@ std::optional<Conclusion> RejectionRules::lookUp(Index& index, const Case& subje
     if (subject.standing == Standing::Done && stored["key"].text() == item.key)
         return Conclusion{Outcome::Succeeded};
     if (subject.standing == Standing::Done)
-        return Conclusion{Outcome::Failed, Text::tr("%1 resubmitted another version first.").arg(stored["resubmitted"]["by"].text())};
+        return Conclusion{Outcome::Failed,
+                          Text::tr("%1 resubmitted another version first.").arg(stored["resubmitted"]["by"].text())};
     if (subject.standing == Standing::Open && subject.lastAttempt != item.basis)
         return Conclusion{Outcome::Failed, Text::tr("It was rejected again: %1").arg(stored["reason"].text())};
     return std::nullopt;
 }
 
 QByteArray RejectionRules::payload(Index& index, const Case& subject) const {
-    return isOfWholeFile(subject) ? storedRejection(index, subject.ref)["preview"].bytes() : rejectedRecord(index, subject.ref).json();
+    return isOfWholeFile(subject) ? storedRejection(index, subject.ref)["preview"].bytes()
+                                  : rejectedRecord(index, subject.ref).json();
 }
 
 QStringList RejectionRules::describe(Index& index, const Case& subject, Detail& detail) const {
     const Json item = storedRejection(index, subject.ref);
     const RejectedRecord record = rejectedRecord(index, subject.ref);
     const records::Problem& problem = record.problem;
-    detail.requestLine = record.isWholeFile() ? Text::tr("the start of the file")
+    detail.requestLine = record.isWholeFile()  ? Text::tr("the start of the file")
                          : record.isRepaired() ? Text::tr("the cells as repaired")
                                                : Text::tr("the cells as read");
     const qsizetype size = item["size"].integer().value_or(0);
-    if (record.isWholeFile() ? size > item["preview"].utf8().size() : record.json().contains(QByteArrayView(records::CutMark)))
+    if (record.isWholeFile() ? size > item["preview"].utf8().size()
+                             : record.json().contains(QByteArrayView(records::CutMark)))
         detail.payloadBytes = size;
-    detail.source = {item["file"].text(), record.line, problem.column, problem.message, item["preview"].text(),
+    detail.source = {item["file"].text(),         record.line, problem.column, problem.message, item["preview"].text(),
                      item["transactionId"].text()};
-    detail.timeline.push_back({.at = subject.firstAt,
-                               .tone = Tone::Bad,
-                               .title = subject.causeTitle,
-                               .details = problem.column.isEmpty() ? problem.message : problem.column + ": " + problem.message,
-                               .user = subject.maker,
-                               .attempt = subject.failures,
-                               .status = "error"});
+    detail.timeline.push_back(
+        {.at = subject.firstAt,
+         .tone = Tone::Bad,
+         .title = subject.causeTitle,
+         .details = problem.column.isEmpty() ? problem.message : problem.column + ": " + problem.message,
+         .user = subject.maker,
+         .attempt = subject.failures,
+         .status = "error"});
     detail.timeline.push_back(handlerMoment(item["handler"], subject.firstAt));
     if (const std::optional<Instant> at = instantFromAnswer(item["returned"]["at"]))
-        detail.timeline.push_back({Moment::Kind::ServerChange, *at, Tone::Info, Text::tr("Returned to the partner"), {},
+        detail.timeline.push_back({Moment::Kind::ServerChange,
+                                   *at,
+                                   Tone::Info,
+                                   Text::tr("Returned to the partner"),
+                                   {},
                                    item["returned"]["by"].text()});
     if (const std::optional<Instant> at = instantFromAnswer(item["resubmitted"]["at"]))
         detail.timeline.push_back(resubmissionMoment(item, record, *at));

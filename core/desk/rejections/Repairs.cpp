@@ -47,7 +47,8 @@ Result<int> saveRepairs(Desk& desk, const RejectedRecords& records) {
         int saved = 0;
         for (const RejectedRecord& repaired : records) {
             const RejectedRecord stored = rejectedRecord(index, repaired.ref);
-            if (!isRepairable(index, repaired.ref) || stored.original != repaired.original || stored.cells == repaired.cells)
+            if (!isRepairable(index, repaired.ref) || stored.original != repaired.original ||
+                stored.cells == repaired.cells)
                 continue;
             QStringList before;
             QStringList after;
@@ -57,7 +58,10 @@ Result<int> saveRepairs(Desk& desk, const RejectedRecords& records) {
             }
             index.database().run("INSERT OR REPLACE INTO repairs VALUES (?, ?)", repaired.ref, repaired.json(true));
             index.cases().change(repaired.ref, [&](Case& subject) { followRecord(subject, repaired); });
-            record(index, {.action = "repair", .ref = repaired.ref, .before = before.join('\n'), .after = after.join('\n'),
+            record(index, {.action = "repair",
+                           .ref = repaired.ref,
+                           .before = before.join('\n'),
+                           .after = after.join('\n'),
                            .outcome = "succeeded"});
             ++saved;
         }

@@ -91,9 +91,10 @@ Form Form::fromJson(const Json& json) {
               .amountColumn = int(json["amountColumn"].integer().value_or(-1)),
               .currencyColumn = int(json["currencyColumn"].integer().value_or(-1))};
     for (const Json& column : json["columns"].children())
-        form.columns.push_back({column["name"].bytes(),
-                                Column::Type(std::max<qsizetype>(Column::typeNames().indexOf(column["type"].text()), 0)),
-                                column["optional"].boolean() == true});
+        form.columns.push_back(
+            {column["name"].bytes(),
+             Column::Type(std::max<qsizetype>(Column::typeNames().indexOf(column["type"].text()), 0)),
+             column["optional"].boolean() == true});
     return form;
 }
 

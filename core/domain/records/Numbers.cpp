@@ -1,6 +1,7 @@
 #include "core/domain/records/Spelling.h"
 
 #include <QHash>
+#include <QRegularExpression>
 #include <algorithm>
 
 namespace redrive::records {
@@ -22,6 +23,11 @@ bool undress(std::string& number, const QString& currency) {
                                                {"NGN", "₦"}, {"INR", "₹"}, {"JPY", "¥"}};
     QString text = QString::fromStdString(number);
     text.replace(u'\u2212', '-').replace(u'\u2019', '\'');
+    // Full-width digits and marks.
+    for (QChar& each : text) {
+        if (each >= u'\uFF01' && each <= u'\uFF5E')
+            each = QChar(each.unicode() - 0xFEE0);
+    }
     const std::string plain = text.simplified().toStdString();
     std::string_view rest = plain;
     const bool bracketed = rest.starts_with('(') && rest.ends_with(')');
@@ -38,6 +44,18 @@ bool undress(std::string& number, const QString& currency) {
         takeCurrency();
     number = rest;
     return negative;
+}
+
+/// 1.2345E+02 as 123.45. A spreadsheet that writes 1.23E+11 has dropped digits, so none are made up.
+std::optional<std::string> withoutExponent(const std::string& number) {
+    static const QRegularExpression scientific(R"(\A([1-9])[.,]([0-9]+)[eE]\+?([0-9]{1,2})\z)");
+    const QRegularExpressionMatch parts = scientific.match(QString::fromStdString(number));
+    const int exponent = parts.captured(3).toInt();
+    if (!parts.hasMatch() || exponent > parts.capturedLength(2))
+        return std::nullopt;
+    const QString fraction = parts.captured(2).mid(exponent);
+    return QString(parts.captured(1) + parts.captured(2).left(exponent) + (fraction.isEmpty() ? "" : ".") + fraction)
+        .toStdString();
 }
 
 /// 1,234,567 and 12,34,567, with one separator throughout.
@@ -75,6 +93,8 @@ tl::expected<std::string, Misread> readNumber(std::string_view text, const Spell
     std::string number(text);
     const bool bare = std::ranges::all_of(text, [](char each) { return isDigit(each) || each == '.' || each == ','; });
     const bool negative = !bare && undress(number, spelling.currency);
+    if (const std::optional<std::string> plain = bare ? std::nullopt : withoutExponent(number))
+        return negative ? '-' + *plain : *plain;
     const tl::expected<size_t, Misread> mark = findMark(number, spelling);
     if (!mark)
         return tl::unexpected(mark.error());

@@ -93,7 +93,7 @@ Written writeCell(QByteArray& out, const Column& column, const std::optional<std
             return badCell(cause::NotJson, Text::tr("%1 is not a JSON object."), text);
     } else if (!text.empty()) {
         return column.type == Type::Date ? writeDate(out, text, spelling)
-                                   : writeNumber(out, text, spelling, column.type == Type::Integer);
+                                         : writeNumber(out, text, spelling, column.type == Type::Integer);
     } else if (column.optional) {
         out += "null";
     } else {

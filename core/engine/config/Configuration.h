@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/engine/intake/Inbox.h"
 #include "core/engine/flows/Flow.h"
+#include "core/engine/intake/Inbox.h"
 #include "core/engine/policies/Program.h"
 
 namespace redrive::engine {

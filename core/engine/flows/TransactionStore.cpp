@@ -30,11 +30,16 @@ qint64 startPlain(WriteScope& scope, Counter& ids, const Flow& flow, std::span<c
         values.emplace_back(input.payload);
     }
     const QVariant now = sql::bound(scope.now());
-    const std::array<QVariant, 6> shared{flow.name, flow.next({})->name, sql::bound(Phase::New), now, now,
+    const std::array<QVariant, 6> shared{flow.name,
+                                         flow.next({})->name,
+                                         sql::bound(Phase::New),
+                                         now,
+                                         now,
                                          qint64(QRandomGenerator::system()->generate64() >> 2)};
-    scope.database().runRows("INSERT OR FAIL INTO flow_transactions (flow, step, phase, due_at, started_at, token, maker, id, source, "
-                             "payload) SELECT ?, ?, ?, ?, ?, ? + column1, '', column1, column2, column3 FROM ({ROWS})",
-                             3, values, shared);
+    scope.database().runRows(
+        "INSERT OR FAIL INTO flow_transactions (flow, step, phase, due_at, started_at, token, maker, id, source, "
+        "payload) SELECT ?, ?, ?, ?, ?, ? + column1, '', column1, column2, column3 FROM ({ROWS})",
+        3, values, shared);
     return values.empty() ? 0 : values.front().toLongLong();
 }
 

@@ -19,7 +19,8 @@ JsonObject shareJson(const Share& share) {
 Share shareIn(const Json& json) {
     Share share{json["records"].integer().value_or(0), {}, json["withoutAmount"].integer().value_or(0)};
     for (const Json& each : json["amounts"].children())
-        share.amounts[QString::fromUtf8(each.name())] = Amount::parse(each.utf8(), Amount::WholeDigitsOfTotals).value_or(Amount());
+        share.amounts[QString::fromUtf8(each.name())] =
+            Amount::parse(each.utf8(), Amount::WholeDigitsOfTotals).value_or(Amount());
     return share;
 }
 
@@ -30,9 +31,22 @@ JsonObject withTally(JsonObject json, const Tally& tally) {
 }
 
 File fileInRow(sql::Rows& row) {
-    File file{row.integer(), row.text(), row.text(), row.text(), row.integer(), row.instant(), row.as<File::State>(),
-              row.optionalInstant(), row.text(), row.boolean(), {row.integer(), row.integer()}, row.number(),
-              row.optionalInstant(), row.text(), row.integer(), row.bytes()};
+    File file{row.integer(),
+              row.text(),
+              row.text(),
+              row.text(),
+              row.integer(),
+              row.instant(),
+              row.as<File::State>(),
+              row.optionalInstant(),
+              row.text(),
+              row.boolean(),
+              {row.integer(), row.integer()},
+              row.number(),
+              row.optionalInstant(),
+              row.text(),
+              row.integer(),
+              row.bytes()};
     const Json tally = Json::parseOrMissing(row.bytes());
     file.tally = {shareIn(tally["accepted"]), shareIn(tally["rejected"]), shareIn(tally["resubmitted"])};
     return file;
@@ -41,19 +55,20 @@ File fileInRow(sql::Rows& row) {
 JsonObject describeFile(sql::Rows& row) {
     constexpr std::array States{"waiting", "reading", "done", "rejected"};
     const File file = fileInRow(row);
-    return withTally(JsonObject()
-                         .add("id", file.id)
-                         .add("inbox", file.inbox)
-                         .add("name", file.name)
-                         .add("archivedAs", file.storedName)
-                         .add("size", file.size)
-                         .add("state", States.at(size_t(file.state)))
-                         .add("receivedAt", epochMs(file.receivedAt))
-                         .addPresent("finishedAt", file.finishedAt ? std::optional(epochMs(*file.finishedAt)) : std::nullopt)
-                         .add("tries", file.tries)
-                         .addPresent("trouble", file.trouble)
-                         .add("received", shareJson(Share(file.tally.accepted) += file.tally.rejected)),
-                     file.tally);
+    return withTally(
+        JsonObject()
+            .add("id", file.id)
+            .add("inbox", file.inbox)
+            .add("name", file.name)
+            .add("archivedAs", file.storedName)
+            .add("size", file.size)
+            .add("state", States.at(size_t(file.state)))
+            .add("receivedAt", epochMs(file.receivedAt))
+            .addPresent("finishedAt", file.finishedAt ? std::optional(epochMs(*file.finishedAt)) : std::nullopt)
+            .add("tries", file.tries)
+            .addPresent("trouble", file.trouble)
+            .add("received", shareJson(Share(file.tally.accepted) += file.tally.rejected)),
+        file.tally);
 }
 
 } // namespace
@@ -101,7 +116,8 @@ QByteArray headOf(sql::Database& database, qint64 fileId) {
 }
 
 std::optional<qint64> globalRetryCount(sql::Database& database) {
-    return database.integer("SELECT number_value FROM settings WHERE name = ? AND enabled = 1", records::InboundRetriesSetting);
+    return database.integer("SELECT number_value FROM settings WHERE name = ? AND enabled = 1",
+                            records::InboundRetriesSetting);
 }
 
 Listing fileListing() {

@@ -41,7 +41,8 @@ auto folderTrouble(const QString& message, const fs::path& path, const std::erro
 } // namespace
 
 bool Folder::isWanted(const QString& name) const {
-    static const QStringList unfinished{".*", "~$*", "*~", "*.tmp", "*.part", "*.partial", "*.filepart", "*.crdownload"};
+    static const QStringList unfinished{".*",     "~$*",       "*~",         "*.tmp",
+                                        "*.part", "*.partial", "*.filepart", "*.crdownload"};
     return !QDir::match(unfinished, name) && (m_inbox.include.isEmpty() || QDir::match(m_inbox.include, name));
 }
 
@@ -53,7 +54,8 @@ Result<> Folder::takeSettled() {
     fs::create_directories(folder, error);
     std::map<fs::path, Seen> seen;
     std::multimap<fs::file_time_type, fs::path> settled;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
         std::error_code gone;
         if (!isWanted(QString::fromStdString(entry->path().filename().string())) || entry->is_directory(gone))
             continue;
@@ -68,7 +70,8 @@ Result<> Folder::takeSettled() {
         const auto before = m_seen.find(entry->path());
         const bool unchanged = before != m_seen.end() && before->second.as == as;
         const Seen& current = seen[entry->path()] = unchanged ? before->second : Seen{as, now};
-        const bool rested = now - current.since >= m_inbox.settle || fs::file_time_type::clock::now() - as.second >= m_inbox.settle;
+        const bool rested =
+            now - current.since >= m_inbox.settle || fs::file_time_type::clock::now() - as.second >= m_inbox.settle;
         if (unchanged && rested && !isBeingWritten(entry->path()))
             settled.emplace(as.second, entry->path());
     }

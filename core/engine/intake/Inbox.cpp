@@ -21,7 +21,8 @@ void readColumns(const Section& settings, records::Form& form) {
         const bool optional = given.endsWith('?');
         const qsizetype type = types.indexOf(given.chopped(optional ? 1 : 0));
         if (type < 0)
-            columns.mistake(name, Text::tr("A column is one of: %1. Add \"?\" if it may be empty.").arg(types.join(", ")));
+            columns.mistake(name,
+                            Text::tr("A column is one of: %1. Add \"?\" if it may be empty.").arg(types.join(", ")));
         const records::Column column{name.toUtf8(), ColumnType(std::max<qsizetype>(type, 0)), optional};
         const auto known = std::ranges::find(form.columns, looseName(column.name),
                                              [](const records::Column& each) { return looseName(each.name); });
@@ -55,7 +56,8 @@ void readSpelling(const Section& settings, records::Spelling& spelling) {
         spelling.decimalMark = settings.choice("decimal_mark", {".", ","}).front().toLatin1();
     spelling.dateFormat = settings.text("date_format");
     if (settings.has("date_format") && !records::isDateFormat(spelling.dateFormat))
-        settings.mistake("date_format", Text::tr("\"date_format\" looks like \"dd/MM/yyyy\", \"MM/dd/yy\" or \"yyyyMMdd\"."));
+        settings.mistake("date_format",
+                         Text::tr("\"date_format\" looks like \"dd/MM/yyyy\", \"MM/dd/yy\" or \"yyyyMMdd\"."));
 }
 
 void readWidths(const Section& settings, Format& format) {
@@ -89,9 +91,10 @@ Format readFormat(const Section& settings) {
     format.longestRecord = settings.number("max_record_bytes", format.longestRecord, 1, LargestMessage);
     format.encoding = settings.text("encoding", QString::fromLatin1(format.encoding)).toLatin1();
     if (!isSupportedEncoding(format.encoding))
-        settings.mistake("encoding", Text::tr("The encoding \"%1\" is not supported. Try UTF-8, UTF-16, windows-1252 or "
-                                              "ISO-8859-1.")
-                                         .arg(QString::fromLatin1(format.encoding)));
+        settings.mistake("encoding",
+                         Text::tr("The encoding \"%1\" is not supported. Try UTF-8, UTF-16, windows-1252 or "
+                                  "ISO-8859-1.")
+                             .arg(QString::fromLatin1(format.encoding)));
     readSpelling(settings, format.form.spelling);
     readMoney(settings, format.form);
     return format;
@@ -139,7 +142,8 @@ void readInboxes(const Section& root, Configuration& configuration) {
                 settings.mistake("archive", Text::tr("An archive cannot be an inbox's folder."));
             else if (&other != &inbox && other.name == inbox.name)
                 settings.mistake("name", Text::tr("There is an inbox \"%1\" already.").arg(inbox.name));
-            else if (&other != &inbox && other.folder == inbox.folder && (other.include.isEmpty() || inbox.include.isEmpty()))
+            else if (&other != &inbox && other.folder == inbox.folder &&
+                     (other.include.isEmpty() || inbox.include.isEmpty()))
                 settings.mistake("folder", Text::tr("Inboxes that share a folder each need an \"include\"."));
         }
     }

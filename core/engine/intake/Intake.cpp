@@ -32,8 +32,8 @@ Intake::Intake(const Configuration& configuration, Writer& writer, const QString
         [&configuration](WriteScope& scope) {
             scope.database().run("DELETE FROM inboxes");
             for (const Inbox& inbox : configuration.inboxes) {
-                scope.database().run("INSERT INTO inboxes (name, flow, folder) VALUES (?, ?, ?)", inbox.name, inbox.flow,
-                                     inbox.folder);
+                scope.database().run("INSERT INTO inboxes (name, flow, folder) VALUES (?, ?, ?)", inbox.name,
+                                     inbox.flow, inbox.folder);
                 reconsider(scope, inbox);
             }
             return Answer{};
@@ -54,7 +54,8 @@ Intake::~Intake() {
 
 QByteArray describeIntake(sql::Database& database) {
     JsonArray inboxes;
-    for (sql::Rows rows = database.select("SELECT name, flow, folder, trouble FROM inboxes ORDER BY name"); rows.next();) {
+    for (sql::Rows rows = database.select("SELECT name, flow, folder, trouble FROM inboxes ORDER BY name");
+         rows.next();) {
         JsonObject inbox;
         for (const char* member : {"name", "flow", "folder", "trouble"})
             inbox.addPresent(member, rows.text());

@@ -28,8 +28,9 @@ std::optional<QString> fingerprintOf(QIODevice& device) {
             return std::nullopt;
         if (first && bytes.startsWith("\xEF\xBB\xBF"))
             bytes.remove(0, 3);
-        bytes.truncate(std::remove_if(bytes.begin(), bytes.end(), [](char each) { return each == '\r' || each == '\n'; }) -
-                       bytes.begin());
+        bytes.truncate(
+            std::remove_if(bytes.begin(), bytes.end(), [](char each) { return each == '\r' || each == '\n'; }) -
+            bytes.begin());
         crypto_generichash_update(&state, reinterpret_cast<const quint8*>(bytes.constData()), quint64(bytes.size()));
     }
     crypto_generichash_final(&state, reinterpret_cast<quint8*>(hash.data()), size_t(hash.size()));
@@ -70,7 +71,8 @@ void Reading::run(const std::stop_token& stop) {
 bool Reading::admit(const std::stop_token& stop) {
     m_file.size = m_device.size();
     if (m_file.size > m_inbox.largestFile) {
-        reject({{records::cause::TooLarge, {},
+        reject({{records::cause::TooLarge,
+                 {},
                  Text::tr("The file has %1 bytes, and the setting max_file_bytes allows %2.")
                      .arg(countText(m_file.size), countText(m_inbox.largestFile))}});
         return false;
@@ -79,7 +81,7 @@ bool Reading::admit(const std::stop_token& stop) {
     const Position start = reader.position();
     const bool hasRecords = reader.next() != nullptr;
     reader.seek(start);
-    const std::optional<Refusal> refusal = reader.problem() ? Refusal{*reader.problem()}
+    const std::optional<Refusal> refusal = reader.problem()      ? Refusal{*reader.problem()}
                                            : m_inbox.rejectsFile ? findBadRecords(reader, stop)
                                                                  : std::nullopt;
     // A partner with nothing to send may send the same empty file every day.
@@ -114,7 +116,8 @@ bool Reading::admit(const std::stop_token& stop) {
         database.run("UPDATE intake_files SET head = ? WHERE id = ?", head, file.id);
     });
     if (updated && twin)
-        reject({{records::cause::Duplicate, {},
+        reject({{records::cause::Duplicate,
+                 {},
                  Text::tr("Its content is that of %1 (file %2), which came in at %3. Nothing of it has entered.")
                      .arg(twin->name, QString::number(twin->id), isoText(twin->receivedAt))}});
     return updated && !twin;
@@ -131,9 +134,10 @@ std::optional<Reading::Refusal> Reading::findBadRecords(RecordReader& reader, co
         }
     }
     refusal.problem.code = records::cause::BadRecords;
-    refusal.problem.message =
-        Text::tr("%1 of its %2 records cannot be translated, and the inbox rejects the whole file. The first is on line %3: %4")
-            .arg(countText(bad), countText(refusal.records.records), QString::number(refusal.line), refusal.problem.message);
+    refusal.problem.message = Text::tr("%1 of its %2 records cannot be translated, and the inbox rejects the whole "
+                                       "file. The first is on line %3: %4")
+                                  .arg(countText(bad), countText(refusal.records.records),
+                                       QString::number(refusal.line), refusal.problem.message);
     return bad > 0 ? std::optional(refusal) : std::nullopt;
 }
 
@@ -225,7 +229,8 @@ bool Reading::store(WriteScope& scope, const Batch& batch) const {
 
 void Reading::reject(const Refusal& refusal) {
     const qint64 size = m_device.isOpen() ? m_device.size() : m_file.size;
-    const QByteArray bytes = startOf(m_device, size <= std::min<qint64>(LargestMessage, m_inbox.largestFile) ? size : 64 << 10);
+    const QByteArray bytes =
+        startOf(m_device, size <= std::min<qint64>(LargestMessage, m_inbox.largestFile) ? size : 64 << 10);
     update([&](WriteScope& scope, File& file) {
         if (file.state == File::State::Waiting)
             file.tally = {.rejected = refusal.records};
@@ -235,10 +240,12 @@ void Reading::reject(const Refusal& refusal) {
         file.trouble = refusal.problem.message;
         file.trouble.remove(QChar::Null);
         file.settings = m_inbox.settingsPrint();
-        Rejection rejection =
-            rejectionOfFile(scope.database(), file.id)
-                .value_or(Rejection{.fileId = file.id, .size = size, .rejectedAt = scope.now(), .rounds = 0,
-                                    .preview = previewOf(bytes, m_inbox.format)});
+        Rejection rejection = rejectionOfFile(scope.database(), file.id)
+                                  .value_or(Rejection{.fileId = file.id,
+                                                      .size = size,
+                                                      .rejectedAt = scope.now(),
+                                                      .rounds = 0,
+                                                      .preview = previewOf(bytes, m_inbox.format)});
         rejection.state = Rejection::State::Open;
         rejection.problem = refusal.problem;
         rejection.line = refusal.line;
@@ -262,8 +269,10 @@ void Reading::postpone(const QString& trouble) {
         file.trouble = trouble;
     });
     if (updated && usedUp)
-        reject({{records::cause::Unreadable, {},
-                 Text::tr("%1 It was tried %2.").arg(trouble, countText(m_file.tries, Text::tr("time"), Text::tr("times")))},
+        reject({{records::cause::Unreadable,
+                 {},
+                 Text::tr("%1 It was tried %2.")
+                     .arg(trouble, countText(m_file.tries, Text::tr("time"), Text::tr("times")))},
                 m_file.next.offset > 0 ? m_file.next.line : 0});
 }
 

@@ -13,11 +13,31 @@ const QString RejectionColumns = QStringLiteral(
     "handler_tries, handler_due_at, handler_trouble, corrected, cells, preview");
 
 Rejection rejectionInRow(sql::Rows& row) {
-    return {row.integer(), row.integer(), row.optionalInteger(), row.integer(), row.integer(),
-            {row.text(), row.text(), row.text()}, row.optionalAmount(), row.text(), row.instant(),
-            row.as<Rejection::State>(), row.number(), row.boolean(), row.optionalInstant(), row.text(),
-            row.optionalInstant(), row.text(), row.text(), row.optionalInteger(), row.text(), row.number(),
-            row.optionalInstant(), row.text(), row.bytes(), row.bytes(), row.bytes()};
+    return {row.integer(),
+            row.integer(),
+            row.optionalInteger(),
+            row.integer(),
+            row.integer(),
+            {row.text(), row.text(), row.text()},
+            row.optionalAmount(),
+            row.text(),
+            row.instant(),
+            row.as<Rejection::State>(),
+            row.number(),
+            row.boolean(),
+            row.optionalInstant(),
+            row.text(),
+            row.optionalInstant(),
+            row.text(),
+            row.text(),
+            row.optionalInteger(),
+            row.text(),
+            row.number(),
+            row.optionalInstant(),
+            row.text(),
+            row.bytes(),
+            row.bytes(),
+            row.bytes()};
 }
 
 std::optional<Rejection> rejectionWhere(sql::Database& database, const char* condition, qint64 value) {
@@ -54,7 +74,8 @@ QByteArray bytesOf(sql::Database& database, qint64 id) {
 }
 
 ApiError unknownRejection(qint64 id) {
-    return ApiError::notFound({"error.msg.rejection.unknown", Text::tr("There is no rejected message %1.").arg(id), "id"});
+    return ApiError::notFound(
+        {"error.msg.rejection.unknown", Text::tr("There is no rejected message %1.").arg(id), "id"});
 }
 
 RejectionStore::RejectionStore(sql::Database& database) : m_database(database), m_changes(database, RejectionChanges) {}
@@ -78,10 +99,11 @@ void RejectionStore::save(const Rejection& rejection) {
                        "handler = ?, handler_tries = ?, handler_due_at = ?, handler_trouble = ?, corrected = ?, "
                        "cells = ? WHERE id = ?"),
         m_changes.next(), rejection.line, rejection.problem.code, rejection.problem.column,
-        storableText(rejection.problem.message), rejection.amount, rejection.currency, rejection.state, rejection.rounds,
-        rejection.passesNow, rejection.returnedAt, rejection.returnedBy, rejection.resubmittedAt, rejection.resubmittedBy,
-        rejection.requestKey, rejection.transaction, rejection.handler, rejection.handlerTries, rejection.handlerDueAt,
-        storableText(rejection.handlerTrouble), rejection.corrected, rejection.cells, rejection.id);
+        storableText(rejection.problem.message), rejection.amount, rejection.currency, rejection.state,
+        rejection.rounds, rejection.passesNow, rejection.returnedAt, rejection.returnedBy, rejection.resubmittedAt,
+        rejection.resubmittedBy, rejection.requestKey, rejection.transaction, rejection.handler, rejection.handlerTries,
+        rejection.handlerDueAt, storableText(rejection.handlerTrouble), rejection.corrected, rejection.cells,
+        rejection.id);
 }
 
 JsonObject describe(const Rejection& rejection, const QString& inbox, const QString& fileName) {

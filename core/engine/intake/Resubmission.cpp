@@ -43,13 +43,15 @@ Answer refusalOf(const std::vector<records::Problem>& problems) {
     std::vector<ApiProblem> listed;
     listed.reserve(problems.size());
     for (const records::Problem& problem : problems)
-        listed.push_back({problem.code, (problem.column.isEmpty() ? QString() : problem.column + ": ") + problem.message,
+        listed.push_back({problem.code,
+                          (problem.column.isEmpty() ? QString() : problem.column + ": ") + problem.message,
                           problem.column});
     return Answer::of(ApiError::validation(std::move(listed)));
 }
 
 Answer progressAnswer(const Rejection& rejection, const File& file) {
-    return {rejection.state == Rejection::State::Rereading ? 202 : 200, describe(rejection, file.inbox, file.name).text()};
+    return {rejection.state == Rejection::State::Rereading ? 202 : 200,
+            describe(rejection, file.inbox, file.name).text()};
 }
 
 } // namespace
@@ -73,9 +75,11 @@ Answer resubmit(WriteScope& scope, const Configuration& configuration, flows::Mo
         return conflictOf("rejected.again", rejection->problem.message);
     const auto inbox = std::ranges::find(configuration.inboxes, file.inbox, &Inbox::name);
     if (inbox == configuration.inboxes.end())
-        return conflictOf("inbox.unknown", Text::tr("The configuration no longer has the inbox \"%1\".").arg(file.inbox));
+        return conflictOf("inbox.unknown",
+                          Text::tr("The configuration no longer has the inbox \"%1\".").arg(file.inbox));
     if (rejection->returnedAt && !request.evenIfReturned)
-        return conflictOf("returned", Text::tr("%1 returned it to the partner, who may send it again.").arg(rejection->returnedBy));
+        return conflictOf("returned",
+                          Text::tr("%1 returned it to the partner, who may send it again.").arg(rejection->returnedBy));
     if (rejection->problem.code == records::cause::Duplicate && !request.evenIfDuplicate)
         return conflictOf("duplicate", rejection->problem.message);
 
@@ -93,7 +97,8 @@ Answer resubmit(WriteScope& scope, const Configuration& configuration, flows::Mo
         const Result<records::Cells> cells = original.form.overlay(original.cells, request.cells);
         if (!cells)
             return refusalOf({{"record.edit.invalid", {}, cells.error().message}});
-        const records::Translation sent = *cells == original.cells ? original.translation : original.form.translate(*cells);
+        const records::Translation sent =
+            *cells == original.cells ? original.translation : original.form.translate(*cells);
         if (!sent.problems.empty())
             return refusalOf(sent.problems);
         const flows::Input input{sent.payload, file.sourceOf(rejection->line), request.user};
@@ -112,7 +117,8 @@ Answer resubmit(WriteScope& scope, const Configuration& configuration, flows::Mo
     return progressAnswer(*rejection, file);
 }
 
-std::vector<qint64> markReturned(WriteScope& scope, qint64 fileId, const std::vector<qint64>& ids, const QString& user) {
+std::vector<qint64> markReturned(WriteScope& scope, qint64 fileId, const std::vector<qint64>& ids,
+                                 const QString& user) {
     RejectionStore store(scope.database());
     std::vector<qint64> marked;
     for (const qint64 id : ids) {

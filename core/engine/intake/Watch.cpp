@@ -35,8 +35,9 @@ std::vector<File> Watch::review() {
         for (const QString& name : taken) {
             const auto state = database.integer("SELECT state FROM intake_files WHERE stored_name = ?", name);
             if (!state)
-                database.run("INSERT INTO intake_files (inbox, name, stored_name, size, received_at) VALUES (?, ?, ?, ?, ?)",
-                             inbox, Folder::deliveredName(name), name, QFileInfo(m_folder.pathOf(name)).size(), scope.now());
+                database.run(
+                    "INSERT INTO intake_files (inbox, name, stored_name, size, received_at) VALUES (?, ?, ?, ?, ?)",
+                    inbox, Folder::deliveredName(name), name, QFileInfo(m_folder.pathOf(name)).size(), scope.now());
             else if (File::State(*state) >= File::State::Done)
                 finished << name;
         }

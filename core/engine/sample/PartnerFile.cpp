@@ -16,12 +16,13 @@ constexpr int RowsPerBadRow = 5;
 void spoilRow(QByteArrayList& cells, qint64 number, QDate day) {
     const qint64 kind = number * 37 % 100;
     if (kind < 58) {
-        // The latest day that reads two ways.
-        while (day.day() > 12 || day.day() == day.month())
+        // One of the latest days that read two ways.
+        for (qint64 skip = number % 3; day.day() > 12 || day.day() == day.month() || skip-- > 0;)
             day = day.addDays(-1);
         cells[3] = day.toString(u"dd/MM/yyyy").toLatin1();
     } else if (kind < 80) {
-        cells[2] = '"' + QByteArray::number(1 + number % 3) + ',' + QByteArray::number(100 + number * 13 % 18 * 50) + '"';
+        cells[2] =
+            '"' + QByteArray::number(1 + number % 3) + ',' + QByteArray::number(100 + number * 13 % 18 * 50) + '"';
     } else if (kind < 90) {
         cells[1].prepend("ACC-");
     } else if (kind < 96) {
@@ -43,7 +44,8 @@ QByteArray partnerRows(WriteScope& scope, qint64 goodRows) {
         accounts.push_back(rows.integer());
     QByteArray content = "Reference,Account,Amount,Date,Memo\r\n";
     for (qint64 row = 1; row <= goodRows * RowsPerBadRow / (RowsPerBadRow - 1); ++row) {
-        QByteArrayList cells{"AG-" + QByteArray::number(410'000 + row), QByteArray::number(accounts.at(size_t(row * 31) % accounts.size())),
+        QByteArrayList cells{"AG-" + QByteArray::number(410'000 + row),
+                             QByteArray::number(accounts.at(size_t(row * 31) % accounts.size())),
                              QByteArray::number(5 + row * 7919 % 240) + (row % 3 == 0 ? ".50" : ".00"),
                              isoText(scope.businessDate()).toLatin1(), Memos.at(size_t(row * row / 3) % Memos.size())};
         if (row % RowsPerBadRow == 0)

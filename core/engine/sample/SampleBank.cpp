@@ -1,9 +1,9 @@
 #include "core/engine/sample/SampleBank.h"
 
-#include "core/engine/sample/PartnerFile.h"
 #include "core/domain/PrivateFiles.h"
 #include "core/domain/Text.h"
 #include "core/engine/sample/Month.h"
+#include "core/engine/sample/PartnerFile.h"
 #include "core/engine/sample/Remittances.h"
 #include "core/engine/store/Store.h"
 
@@ -37,7 +37,10 @@ Result<> fillSample(const QString& folder, const QString& dataFolder, const Samp
     return openStore({folder}, now).and_then([&](const std::unique_ptr<sql::Database>& database) {
         return sql::guarded([&]() -> Result<> {
             sample::liveAMonth(*database, month, now);
-            if (Result<> taken = deposits > 0 ? sample::takePartnerFile(folder, dataFolder, *configuration, deposits, now) : Result<>(); !taken)
+            if (Result<> taken = deposits > 0
+                                     ? sample::takePartnerFile(folder, dataFolder, *configuration, deposits, now)
+                                     : Result<>();
+                !taken)
                 return taken;
             if (month.commands < options.commands)
                 sample::parkRemittances(*database, *configuration, now);
@@ -65,7 +68,9 @@ Result<> makeSampleBank(const QString& dataFolder, const SampleOptions& options)
     QDir workshop(dataFolder + "/sample.partial");
     workshop.removeRecursively();
     const auto tidy = qScopeGuard([&] { workshop.removeRecursively(); });
-    if (Result<> filled = fillSample(workshop.path(), dataFolder, options).and_then([&] { return copyFlows(dataFolder); }); !filled)
+    if (Result<> filled =
+            fillSample(workshop.path(), dataFolder, options).and_then([&] { return copyFlows(dataFolder); });
+        !filled)
         return filled;
     if (QFile store(storeFile(workshop.path())); !store.rename(storeFile(dataFolder)))
         return fail(ErrorCode::Storage,

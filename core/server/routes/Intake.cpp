@@ -12,7 +12,9 @@ namespace intake = engine::intake;
 
 Outcome<QByteArray> listFiles(sql::Database& database, const Request& request) {
     constexpr qint64 UsualFiles = 200;
-    return request.page(UsualFiles).and_then([&](const engine::Page& page) { return intake::fileListing().page(database, page); });
+    return request.page(UsualFiles).and_then([&](const engine::Page& page) {
+        return intake::fileListing().page(database, page);
+    });
 }
 
 Outcome<QByteArray> readIntakeFile(sql::Database& database, const Request& request) {
@@ -26,7 +28,9 @@ Outcome<QByteArray> readRejection(sql::Database& database, const Request& reques
     if (!rejection)
         return engine::refuse(intake::unknownRejection(request.id));
     const intake::File file = intake::loadFile(database, rejection->fileId);
-    return describe(*rejection, file.inbox, file.name).add("bytes", intake::bytesOf(database, request.id).toBase64()).text();
+    return describe(*rejection, file.inbox, file.name)
+        .add("bytes", intake::bytesOf(database, request.id).toBase64())
+        .text();
 }
 
 void resubmitRejection(engine::Engine& engine, const Request& request, const engine::Respond& respond) {
@@ -35,8 +39,12 @@ void resubmitRejection(engine::Engine& engine, const Request& request, const eng
     });
     if (!cells)
         return respond(Answer::of(cells.error()));
-    const intake::Resubmission resubmission{request.id, *cells, request.user.name, request.key.value_or(QString()),
-                                            request.flag("evenIfReturned"), request.flag("evenIfDuplicate")};
+    const intake::Resubmission resubmission{request.id,
+                                            *cells,
+                                            request.user.name,
+                                            request.key.value_or(QString()),
+                                            request.flag("evenIfReturned"),
+                                            request.flag("evenIfDuplicate")};
     engine.writer().write(
         [&engine, resubmission](engine::WriteScope& scope) {
             return resubmit(scope, engine.configuration(), engine.monitor(), resubmission);
@@ -45,10 +53,15 @@ void resubmitRejection(engine::Engine& engine, const Request& request, const eng
 }
 
 JsonObject resubmitItem(engine::Engine& engine, engine::WriteScope& scope, const Json& item, const QString& user) {
-    const intake::Resubmission wanted{item["id"].integer().value_or(0), item["cells"], user, item["key"].text(),
-                                      item["evenIfReturned"].boolean() == true, item["evenIfDuplicate"].boolean() == true};
+    const intake::Resubmission wanted{item["id"].integer().value_or(0),
+                                      item["cells"],
+                                      user,
+                                      item["key"].text(),
+                                      item["evenIfReturned"].boolean() == true,
+                                      item["evenIfDuplicate"].boolean() == true};
     const Outcome<> keyed = engine::checkKey(wanted.key.isEmpty() ? std::nullopt : std::optional(wanted.key));
-    const Answer answer = keyed ? resubmit(scope, engine.configuration(), engine.monitor(), wanted) : Answer::of(keyed.error());
+    const Answer answer =
+        keyed ? resubmit(scope, engine.configuration(), engine.monitor(), wanted) : Answer::of(keyed.error());
     JsonObject result;
     result.add("id", wanted.id).add("statusCode", answer.failed() ? answer.status : 202);
     return answer.failed() ? result.add("message", ApiError::fromAnswer(answer.status, answer.body).summary()) : result;
@@ -62,8 +75,9 @@ void resubmitMany(engine::Engine& engine, const Request& request, const engine::
         return respond(Answer::of(body.error()));
     std::vector<Json> items = (*body)["items"].children();
     if (items.empty() || std::ssize(items) > MostItems)
-        return respond(Answer::of(ApiError::validation(
-            {{"validation.msg.resubmission.items.invalid", Text::tr("Give from 1 to %1 items.").arg(countText(MostItems)), "items"}})));
+        return respond(Answer::of(
+            ApiError::validation({{"validation.msg.resubmission.items.invalid",
+                                   Text::tr("Give from 1 to %1 items.").arg(countText(MostItems)), "items"}})));
     engine.writer().write(
         [&engine, items = std::move(items), user = request.user.name](engine::WriteScope& scope) {
             JsonArray results;
@@ -83,16 +97,20 @@ Answer returnRejections(engine::WriteScope& scope, const Request& request) {
                 for (const Json& id : body["ids"].children())
                     ids.push_back(id.integer().value_or(0));
                 if (ids.empty() || std::ranges::count(ids, 0) > 0)
-                    return engine::refuse(ApiError::validation(
-                        {{"validation.msg.return.ids.invalid", Text::tr("ids must list the rejected messages to return."), "ids"}}));
-                return JsonObject().add("ids", JsonArray::of(intake::markReturned(scope, request.id, ids, request.user.name))).text();
+                    return engine::refuse(
+                        ApiError::validation({{"validation.msg.return.ids.invalid",
+                                               Text::tr("ids must list the rejected messages to return."), "ids"}}));
+                return JsonObject()
+                    .add("ids", JsonArray::of(intake::markReturned(scope, request.id, ids, request.user.name)))
+                    .text();
             }));
 }
 
 } // namespace
 
 void addIntakeRoutes(Routes& routes) {
-    routes.get("/recovery/intake", [](sql::Database& database, const Request&) { return intake::describeIntake(database); });
+    routes.get("/recovery/intake",
+               [](sql::Database& database, const Request&) { return intake::describeIntake(database); });
     routes.get("/recovery/intake/files", listFiles);
     routes.get("/recovery/intake/files/{id}", readIntakeFile);
     routes.add({"POST", "/recovery/intake/files/{id}/returns", Write(returnRejections), engine::Role::Operator});

@@ -12,7 +12,8 @@ constexpr int InboxPatienceMs = 60'000;
 TestEngineOptions inboxOptions(bool postgres, const QByteArray& configuration, QMap<QString, QByteArray> files) {
     files.insert("redrive.toml", configuration);
     // It runs on from the morning of that day, since retries wait for it.
-    const Duration ahead = instantOf(QDateTime({2027, 3, 2}, {8, 0}, QTimeZone::utc()).toMSecsSinceEpoch()) - systemNow();
+    const Duration ahead =
+        instantOf(QDateTime({2027, 3, 2}, {8, 0}, QTimeZone::utc()).toMSecsSinceEpoch()) - systemNow();
     return {.postgres = postgres, .clock = [ahead] { return systemNow() + ahead; }, .files = std::move(files)};
 }
 
@@ -40,7 +41,8 @@ columns = { account = "integer", amount = "decimal", date = "date", memo = "text
 )" + settings;
 }
 
-InboxEngine::InboxEngine(bool postgres, const QByteArray& settings, const QByteArray& flowSettings, QMap<QString, QByteArray> files)
+InboxEngine::InboxEngine(bool postgres, const QByteArray& settings, const QByteArray& flowSettings,
+                         QMap<QString, QByteArray> files)
     : TestEngine(inboxOptions(postgres, depositsConfiguration(settings, flowSettings), std::move(files))) {
     setBusinessDate({2027, 1, 1});
     openAccount();
@@ -53,7 +55,8 @@ Json InboxEngine::deliver(const QByteArray& content, const QString& name) const 
     must(writePrivateFile(dataFolder() + "/delivery", content));
     QFile::rename(dataFolder() + "/delivery", dataFolder() + "/inbox/" + name);
     const Json page = await(newest, [&](const Json& files) {
-        return files["totalFilteredRecords"].integer() > before && QFile::exists(archived(files["pageItems"].children().at(0)));
+        return files["totalFilteredRecords"].integer() > before &&
+               QFile::exists(archived(files["pageItems"].children().at(0)));
     });
     return call("GET", "/recovery/intake/files/" + page["pageItems"].children().at(0)["id"].text());
 }

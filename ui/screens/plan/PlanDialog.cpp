@@ -27,7 +27,8 @@ QString planTitle(desk::Queue queue, const desk::Choices& choices, const Session
     const desk::Action action = choices.empty() ? desk::mainAction(queue) : choices.front().action;
     if (queue == desk::Queue::Approvals)
         return PlanDialog::tr("Review decisions on %1").arg(serverTitle(session));
-    return PlanDialog::tr("%1 %2 on %3").arg(desk::titleOf(action, queue), desk::titleOf(queue).toLower(), serverTitle(session));
+    return PlanDialog::tr("%1 %2 on %3")
+        .arg(desk::titleOf(action, queue), desk::titleOf(queue).toLower(), serverTitle(session));
 }
 
 bool reachesServer(const desk::Choices& choices) {

@@ -30,7 +30,7 @@ QueueScreen::QueueScreen(Context context, desk::Queue queue)
     m_edit->setVisible(queue != desk::Queue::Jobs && queue != desk::Queue::Instructions);
     list().addTool(actionButton(m_makeRecoverable));
     list().addToBar(actionButton(m_dismiss));
-    list().addToBar(actionButton(m_retry, ButtonLook::Primary));
+    list().addToBar(actionButton(m_retry, queue == desk::Queue::Rejections ? ButtonLook::Plain : ButtonLook::Primary));
     for (QAction* action : {m_retryOne, m_edit, m_dismissOne})
         pane().addButton(actionButton(action, ButtonLook::Compact));
 }

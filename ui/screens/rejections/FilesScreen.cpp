@@ -20,12 +20,14 @@ namespace {
 
 using desk::IntakeFile;
 
-ColumnOf<IntakeFile> shareColumn(const QString& id, const QString& title, desk::FileShare IntakeFile::* member, int spare = 0) {
+ColumnOf<IntakeFile> shareColumn(const QString& id, const QString& title, desk::FileShare IntakeFile::* member,
+                                 int spare = 0) {
     return {{.id = id, .title = title, .width = 136, .spare = spare, .right = true}, [member](const IntakeFile& file) {
                 const desk::FileShare& share = file.*member;
-                const QString unread = share.withoutAmount > 0 && !file.received.amounts.isEmpty()
-                                           ? Text::tr("%1 with no amount that can be read").arg(countText(share.withoutAmount))
-                                           : QString();
+                const QString unread =
+                    share.withoutAmount > 0 && !file.received.amounts.isEmpty()
+                        ? Text::tr("%1 with no amount that can be read").arg(countText(share.withoutAmount))
+                        : QString();
                 return Cell{.text = countText(share.records),
                             .look = share.records > 0 ? Cell::Look::Plain : Cell::Look::Muted,
                             .note = moneyText(share.amounts),
@@ -50,7 +52,9 @@ Columns<IntakeFile> intakeFileColumns(const Session& session) {
              [](const IntakeFile& file) { return Cell{.text = QString::number(file.id), .look = Cell::Look::Muted}; }},
             {{.id = "name", .title = Text::tr("Name"), .width = 180, .stretch = 1},
              [&session](const IntakeFile& file) {
-                 return Cell{.text = file.name, .look = Cell::Look::Strong, .note = dotted({file.inbox, shortTime(file.receivedAt, session)})};
+                 return Cell{.text = file.name,
+                             .look = Cell::Look::Strong,
+                             .note = dotted({file.inbox, shortTime(file.receivedAt, session)})};
              }},
             shareColumn("received", Text::tr("Received"), &IntakeFile::received),
             shareColumn("accepted", Text::tr("= Accepted"), &IntakeFile::accepted),
@@ -69,13 +73,16 @@ bool hasReason(Dialog& dialog, QLineEdit& reason) {
 } // namespace
 
 FilesScreen::FilesScreen(Context context)
-    : Screen(context), m_query(new Query(session, this)), m_files(new ListModel<IntakeFile>(intakeFileColumns(session), this)),
+    : Screen(context), m_query(new Query(session, this)),
+      m_files(new ListModel<IntakeFile>(intakeFileColumns(session), this)),
       m_table(new Table(m_files, "files", tr("Files"), Table::TwoLines)), m_trouble(new Banner),
       m_inboxes(new Label({}, Label::Look::Muted)), m_about(paragraph({}, Label::Look::Muted)),
       m_retries(offer("inboundRetries", tr("Inbound retries…"), {}, [this] { changeRetries(); })),
       m_return(offer("return", tr("Return to the partner…"), {}, [this] { returnRows(); })),
       m_show(offer("showRejected", tr("Show the rejected"), {Qt::Key_R}, [this] { showRejected(); })) {
-    setLayout(column({m_trouble, row({{m_inboxes, 1}, actionButton(m_retries)}), {m_table, 1},
+    setLayout(column({m_trouble,
+                      row({{m_inboxes, 1}, actionButton(m_retries)}),
+                      {m_table, 1},
                       row({{m_about, 1}, actionButton(m_return), actionButton(m_show, ButtonLook::Primary)})},
                      10, ScreenMargins));
     setFocusProxy(m_table);
@@ -104,10 +111,12 @@ void FilesScreen::present(desk::Intake intake) {
     m_retries->setText(tr("Inbound retries: %1…").arg(desk::retryCountText(m_retryCount)));
     m_inboxes->setText(intake.inboxes.isEmpty() ? QString() : tr("Watching %1").arg(intake.inboxes.join(", ")));
     if (intake.inboxes.isEmpty())
-        m_table->setPlaceholder(tr("No inbox is set up"), tr("Give a flow a [flow.inbox] in the engine's configuration, and the "
-                                                             "files that it takes show here."));
+        m_table->setPlaceholder(tr("No inbox is set up"),
+                                tr("Give a flow a [flow.inbox] in the engine's configuration, and the "
+                                   "files that it takes show here."));
     else
-        m_table->setPlaceholder(tr("No files yet"), tr("A file that is put into an inbox's folder shows here with its totals."));
+        m_table->setPlaceholder(tr("No files yet"),
+                                tr("A file that is put into an inbox's folder shows here with its totals."));
     if (intake.troubles.isEmpty())
         m_trouble->hide();
     else
@@ -117,7 +126,9 @@ void FilesScreen::present(desk::Intake intake) {
 
 void FilesScreen::describe() {
     const IntakeFile* file = m_files->rowAt(m_table->cursorRow());
-    const QString whyNot = !file ? tr("No file is under the cursor.") : file->open == 0 ? tr("This file has no open rejected messages.") : QString();
+    const QString whyNot = !file             ? tr("No file is under the cursor.")
+                           : file->open == 0 ? tr("This file has no open rejected messages.")
+                                             : QString();
     setWhyNot(m_show, whyNot);
     setWhyNot(m_return, whyNot.isEmpty() ? session.whyNotSend() : whyNot);
     setWhyNot(m_retries, session.whyNotSend());
@@ -138,14 +149,20 @@ void FilesScreen::returnRows() {
     const QString rows = countText(file.open, tr("message"), tr("messages"));
     auto* dialog = new Dialog(tr("Return %1 to the partner").arg(rows), tr("Choose the file…"), this);
     QLineEdit* reason = reasonField();
-    dialog->body()->addLayout(column({paragraph(tr("The open rows of %1 are written to a CSV file with their reasons, and marked as "
-                                                   "returned. Resubmitting one after that needs a decision, since the partner "
-                                                   "may send it again.").arg(file.name)),
-                                      reason}, 12));
+    dialog->body()->addLayout(
+        column({paragraph(tr("The open rows of %1 are written to a CSV file with their reasons, and marked as "
+                             "returned. Resubmitting one after that needs a decision, since the partner "
+                             "may send it again.")
+                              .arg(file.name)),
+                reason},
+               12));
     const auto write = [=, this](const QString& path) {
         dialog->setBusy(true);
         session.change(
-            dialog, [id = file.id, path, why = reason->text()](desk::Desk& desk) { return desk::returnToPartner(desk, id, path, why); },
+            dialog,
+            [id = file.id, path, why = reason->text()](desk::Desk& desk) {
+                return desk::returnToPartner(desk, id, path, why);
+            },
             [=, this](const Result<int>& returned) {
                 dialog->setBusy(false);
                 if (!returned)
@@ -156,7 +173,8 @@ void FilesScreen::returnRows() {
     };
     connect(dialog, &Dialog::confirmed, dialog, [=] {
         if (hasReason(*dialog, *reason))
-            askWhereToSave(dialog, tr("Save the return file"), QFileInfo(file.name).completeBaseName() + "-returned", {tr("CSV (*.csv)")}, write);
+            askWhereToSave(dialog, tr("Save the return file"), QFileInfo(file.name).completeBaseName() + "-returned",
+                           {tr("CSV (*.csv)")}, write);
     });
     dialog->open();
 }
@@ -171,15 +189,18 @@ void FilesScreen::changeRetries() {
     connect(unlimited, &QCheckBox::toggled, count, &QWidget::setDisabled);
     unlimited->setChecked(!m_retryCount);
     dialog->addToTitle(serverMarks(session));
-    dialog->body()->addLayout(column({paragraph(tr("How often a file that cannot be read is tried again before it is rejected, for "
-                                                   "every inbox with no count of its own. A change applies at once.")),
-                                      row({count, unlimited, Stretch()}, 12), reason}, 12));
+    dialog->body()->addLayout(
+        column({paragraph(tr("How often a file that cannot be read is tried again before it is rejected, for "
+                             "every inbox with no count of its own. A change applies at once.")),
+                row({count, unlimited, Stretch()}, 12), reason},
+               12));
     connect(dialog, &Dialog::confirmed, dialog, [=, this] {
         if (!unlimited->isChecked() && !count->hasAcceptableInput())
             return dialog->setError(tr("Give a number of retries, or choose Unlimited."));
         if (!hasReason(*dialog, *reason))
             return;
-        const auto to = unlimited->isChecked() ? std::nullopt : std::optional(count->locale().toLongLong(count->text()));
+        const auto to =
+            unlimited->isChecked() ? std::nullopt : std::optional(count->locale().toLongLong(count->text()));
         dialog->setBusy(true);
         session.change(
             dialog, [to, why = reason->text()](desk::Desk& desk) { return desk::changeRetryCount(desk, to, why); },

@@ -43,13 +43,17 @@ void openBytesDialog(const desk::OriginalBytes& original, const QString& caseId,
                               ? Text::tr("Partial preview of %1 bytes. All of them are kept.")
                               : Text::tr("Partial preview of %1 bytes. The whole is in the inbox's archive.");
     QPushButton* save = button(Text::tr("Save…"), ButtonLook::Link, "saveBytes");
-    dialog->body()->addLayout(column({row({{new Label(about.arg(countText(original.size)), Label::Look::Muted), 1}, save}), view}));
+    dialog->body()->addLayout(
+        column({row({{new Label(about.arg(countText(original.size)), Label::Look::Muted), 1}, save}), view}));
     QObject::connect(save, &QPushButton::clicked, dialog, [=, bytes = original.bytes] {
-        askWhereToSave(dialog, Text::tr("Save the original bytes"), "rejected-" + caseId, {Text::tr("Bytes (*.dat)")}, [=](const QString& path) {
-            context.session.fetch(
-                dialog, [path, bytes](desk::Desk& /*desk*/) { return writePrivateFile(path, bytes); },
-                [dialog](const Result<>& saved) { saved ? dialog->accept() : dialog->setError(saved.error().message); });
-        });
+        askWhereToSave(dialog, Text::tr("Save the original bytes"), "rejected-" + caseId, {Text::tr("Bytes (*.dat)")},
+                       [=](const QString& path) {
+                           context.session.fetch(
+                               dialog, [path, bytes](desk::Desk& /*desk*/) { return writePrivateFile(path, bytes); },
+                               [dialog](const Result<>& saved) {
+                                   saved ? dialog->accept() : dialog->setError(saved.error().message);
+                               });
+                       });
     });
     dialog->open();
 }
@@ -62,7 +66,7 @@ RejectionsScreen::RejectionsScreen(Context context)
       m_bytes(offer("bytes", tr("Show the original bytes…"), {Qt::Key_B}, [this] { showBytes(); })) {
     static_cast<QBoxLayout*>(list().layout())->insertWidget(0, m_trouble);
     m_bytes->setIconText(tr("Bytes"));
-    list().addToBar(actionButton(m_repair));
+    list().addToBar(actionButton(m_repair, ButtonLook::Primary));
     pane().addButton(actionButton(m_bytes, ButtonLook::Compact));
 }
 
@@ -93,7 +97,8 @@ void RejectionsScreen::repair(desk::CaseRefs refs) {
         this, [refs = std::move(refs)](desk::Desk& desk) { return desk::repairableRecords(desk, refs); },
         [this](Result<desk::RejectedRecords> records) {
             if (!records || records->empty())
-                return navigator.notify(records ? tr("Only open rows can be repaired, and not whole files.") : records.error().message);
+                return navigator.notify(records ? tr("Only open rows can be repaired, and not whole files.")
+                                                : records.error().message);
             auto* dialog = new RepairDialog({session, navigator}, std::move(*records), this);
             connect(dialog, &QDialog::accepted, &list(), &CaseList::clearTicks);
             dialog->open();

@@ -39,11 +39,11 @@ RepairDialog::RepairDialog(Context context, RejectedRecords records, QWidget* pa
     m_problem->setMinimumHeight(2 * m_problem->fontMetrics().lineSpacing());
     m_problem->setAlignment(Qt::AlignTop);
     addToTitle(serverMarks(context.session));
-    body()->addLayout(column({row({m_column, m_kind, {m_text, 1}, {m_replacement, 1}, {m_form, 1}, m_scope, m_keep}), m_table,
-                              row({m_summary, m_undo, Stretch(),
-                                   new Label(tr("Double-click a cell to edit it."), Label::Look::Muted)}, 12),
-                              m_problem},
-                             10));
+    body()->addLayout(column(
+        {row({m_column, m_kind, {m_text, 1}, {m_replacement, 1}, {m_form, 1}, m_scope, m_keep}), m_table,
+         row({m_summary, m_undo, Stretch(), new Label(tr("Double-click a cell to edit it."), Label::Look::Muted)}, 12),
+         m_problem},
+        10));
     connectControls();
     suggest();
 }
@@ -71,7 +71,8 @@ void RepairDialog::connectControls() {
 
 void RepairDialog::suggest() {
     const auto bad = std::ranges::find_if_not(m_rows->rows(), &RejectedRecord::isValid);
-    const records::Problem problem = bad == m_rows->rows().end() ? records::Problem() : bad->translation.problems.front();
+    const records::Problem problem =
+        bad == m_rows->rows().end() ? records::Problem() : bad->translation.problems.front();
     const Fix::Kind kind = problem.code == records::cause::AmbiguousDate     ? Fix::Kind::ReadDates
                            : problem.code == records::cause::AmbiguousNumber ? Fix::Kind::ReadNumbers
                                                                              : Fix::Kind::Set;
@@ -80,6 +81,7 @@ void RepairDialog::suggest() {
     m_column->setCurrentText(problem.column);
     m_kind->setCurrentIndex(int(kind));
     showKind();
+    (kind == Fix::Kind::Set ? static_cast<QWidget*>(m_text) : m_form)->setFocus();
 }
 
 void RepairDialog::showKind() {
@@ -128,8 +130,11 @@ void RepairDialog::editCell(const QModelIndex& index) {
 std::optional<Fix> RepairDialog::pendingFix() const {
     const auto kind = Fix::Kind(m_kind->currentIndex());
     const bool typed = kind == Fix::Kind::Set || kind == Fix::Kind::Replace;
-    const Fix fix{kind, m_column->currentText(), typed ? m_text->text() : m_form->currentData().toString(),
-                  m_replacement->text(), Fix::Scope(m_scope->currentIndex()),
+    const Fix fix{kind,
+                  m_column->currentText(),
+                  typed ? m_text->text() : m_form->currentData().toString(),
+                  m_replacement->text(),
+                  Fix::Scope(m_scope->currentIndex()),
                   typed ? m_row : m_rows->rowAt(std::max(m_table->cursorRow(), 0))->ref};
     return (m_typed || !typed) && fix.check() ? std::optional(fix) : std::nullopt;
 }
@@ -178,7 +183,8 @@ void RepairDialog::describe() {
     const RejectedRecords& rows = m_rows->rows();
     const auto valid = std::ranges::count_if(rows, &RejectedRecord::isValid);
     const auto changed = std::ranges::count_if(rows, &RejectedRecord::isRepaired);
-    m_summary->setText(tr("%1 of %2 valid · %3 changed").arg(countText(valid), countText(std::ssize(rows)), countText(changed)));
+    m_summary->setText(
+        tr("%1 of %2 valid · %3 changed").arg(countText(valid), countText(std::ssize(rows)), countText(changed)));
     m_undo->setText(m_pending || !m_fixes.empty() ? tr("Undo the last fix") : tr("Back to the originals"));
     m_undo->setVisible(changed > 0 || m_pending || !m_fixes.empty());
     m_keep->setEnabled(m_pending.has_value());
@@ -212,8 +218,9 @@ void RepairDialog::save() {
                 return setError(valid.error().message);
             accept();
             if (!valid->empty())
-                (new PlanDialog(m_context, desk::Queue::Rejections, {.choices = desk::choose(*valid, desk::Action::Retry)},
-                                false, parentWidget()))->open();
+                (new PlanDialog(m_context, desk::Queue::Rejections,
+                                {.choices = desk::choose(*valid, desk::Action::Retry)}, false, parentWidget()))
+                    ->open();
         });
 }
 

@@ -15,8 +15,11 @@ Cell gridCell(const RejectedRecord& record, const QString& name) {
     const std::optional<QString> before = cellText(record, record.original, name);
     const QString was = now == before ? QString() : Text::tr("was %1").arg(shown(before));
     if (const records::Problem* problem = record.problemIn(name))
-        return {.text = "✕ " + shown(now), .look = Cell::Look::Marked, .tone = desk::Tone::Bad,
-                .note = was.isEmpty() ? records::titleOfCause(problem->code) : was, .tip = problem->message};
+        return {.text = "✕ " + shown(now),
+                .look = Cell::Look::Marked,
+                .tone = desk::Tone::Bad,
+                .note = was.isEmpty() ? records::titleOfCause(problem->code) : was,
+                .tip = problem->message};
     if (now != before)
         return {.text = shown(now), .look = Cell::Look::Marked, .tone = desk::Tone::Good, .note = was};
     return {.text = now.value_or(QString())};
@@ -39,17 +42,21 @@ QStringList cellNamesOf(const desk::RejectedRecords& records) {
 
 std::optional<QString> cellText(const RejectedRecord& record, const records::Cells& cells, const QString& name) {
     const qsizetype index = record.form.cellNames().indexOf(name);
-    return index < 0 || !cells[size_t(index)] ? std::nullopt : std::optional(QString::fromStdString(*cells[size_t(index)]));
+    return index < 0 || !cells[size_t(index)] ? std::nullopt
+                                              : std::optional(QString::fromStdString(*cells[size_t(index)]));
 }
 
 Columns<RejectedRecord> repairColumns(const desk::RejectedRecords& records) {
     Columns<RejectedRecord> columns{
-        {{.id = "line", .title = Text::tr("Line"), .width = 66, .right = true},
-         [](const RejectedRecord& record) { return Cell{.text = QString::number(record.line), .look = Cell::Look::Muted}; }}};
+        {{.id = "line", .title = Text::tr("Line"), .width = 66, .right = true}, [](const RejectedRecord& record) {
+             return Cell{.text = QString::number(record.line), .look = Cell::Look::Muted};
+         }}};
     for (const QString& name : cellNamesOf(records)) {
-        const bool anyBad = std::ranges::any_of(records, [&](const RejectedRecord& each) { return each.problemIn(name); });
-        columns.push_back({{.id = "cell:" + name, .title = name, .width = anyBad ? 130 : 100, .stretch = anyBad ? 3 : 1},
-                           [name](const RejectedRecord& record) { return gridCell(record, name); }});
+        const bool anyBad =
+            std::ranges::any_of(records, [&](const RejectedRecord& each) { return each.problemIn(name); });
+        columns.push_back(
+            {{.id = "cell:" + name, .title = name, .width = anyBad ? 130 : 100, .stretch = anyBad ? 3 : 1},
+             [name](const RejectedRecord& record) { return gridCell(record, name); }});
     }
     columns.push_back({{.id = "result", .title = Text::tr("Result"), .width = 96}, [](const RejectedRecord& record) {
                            return record.isValid() ? pillCell(Text::tr("Valid"), desk::Tone::Good)

@@ -92,7 +92,8 @@ std::optional<Lines::Line> Lines::takeOverlong() {
 std::optional<Lines::Line> Lines::nextCharacters(int count) {
     const qsizetype unit = m_break.size();
     const auto has = [&](qsizetype bytes) {
-        while (unread().size() < bytes && readMore()) {}
+        while (unread().size() < bytes && readMore()) {
+        }
         return unread().size() >= bytes;
     };
     const auto isBreak = [&](qsizetype at) { return text(unread().sliced(at, unit)).empty(); };

@@ -35,9 +35,10 @@ public:
 private:
     void refuse(const XmlElement& at, const QString& construct) {
         if (!m_refusal)
-            m_refusal = {ErrorCode::InvalidInput,
-                         located(m_path, at.line,
-                                 Text::tr("Only flat schemas of one record type are read. Not supported: %1.").arg(construct))};
+            m_refusal = {
+                ErrorCode::InvalidInput,
+                located(m_path, at.line,
+                        Text::tr("Only flat schemas of one record type are read. Not supported: %1.").arg(construct))};
     }
 
     void allowOnly(const XmlElement& element, const QStringList& known) {
@@ -62,7 +63,8 @@ private:
         m_format.encoding = m_schema.attributes.value("encoding", "UTF-8").toLatin1();
         m_format.needsHeader = false;
         m_format.headerLines =
-            m_schema.attributes.value("headerLines", m_schema.attributes.value("hasHeader") == "true" ? "1" : "0").toInt();
+            m_schema.attributes.value("headerLines", m_schema.attributes.value("hasHeader") == "true" ? "1" : "0")
+                .toInt();
     }
 
     [[nodiscard]] const XmlElement* complexTypeOf(const XmlElement& element) const {
@@ -113,9 +115,9 @@ private:
     void readField(const XmlElement& element) {
         using Type = records::Column::Type;
         static const QHash<QString, Type> types{
-            {"string", Type::Text},    {"token", Type::Text},      {"dateTime", Type::Text},  {"int", Type::Integer},
-            {"integer", Type::Integer}, {"long", Type::Integer},    {"short", Type::Integer},  {"decimal", Type::Decimal},
-            {"float", Type::Decimal},  {"double", Type::Decimal},  {"date", Type::Date}};
+            {"string", Type::Text},     {"token", Type::Text},     {"dateTime", Type::Text}, {"int", Type::Integer},
+            {"integer", Type::Integer}, {"long", Type::Integer},   {"short", Type::Integer}, {"decimal", Type::Decimal},
+            {"float", Type::Decimal},   {"double", Type::Decimal}, {"date", Type::Date}};
         allowOnly(element, {"name", "type", "minOccurs", "maxOccurs", "nillable", "style", "terminatedBy", "quotedBy",
                             "length", "padStyle", "paddedBy"});
         allowValue(element, "maxOccurs", {"1"});
@@ -142,7 +144,9 @@ private:
         if (field.width == 0 && (ending.isEmpty() || given.value("style") == "fixedLength"))
             refuse(element, Text::tr("a field with neither a length nor a terminatedBy"));
         if (field.terminator.contains("${") || quote.size() > 1 || pad.size() > 1)
-            refuse(element, quote.size() > 1 ? "quotedBy=" + quote : pad.size() > 1 ? "paddedBy=" + pad : "terminatedBy=" + ending);
+            refuse(element, quote.size() > 1 ? "quotedBy=" + quote
+                            : pad.size() > 1 ? "paddedBy=" + pad
+                                             : "terminatedBy=" + ending);
 
         // JSON cannot hold one name twice.
         const QStringList taken = m_format.form.cellNames();
@@ -160,7 +164,8 @@ private:
         const std::vector<Field>& fields = m_format.fields;
         const Field& first = fields.front();
         const auto isLikeFirst = [&](const Field& each) {
-            return each.width == 0 && each.quote == first.quote && (endsLine(each) || each.terminator == first.terminator);
+            return each.width == 0 && each.quote == first.quote &&
+                   (endsLine(each) || each.terminator == first.terminator);
         };
         const auto isAscii = [](QChar each) { return each.unicode() < 0x80; };
         if (first.terminator.size() == 1 && isAscii(first.terminator.front()) && isAscii(first.quote) &&

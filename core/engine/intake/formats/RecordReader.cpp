@@ -135,10 +135,12 @@ const Record* RecordReader::next() {
             spoil(cause::TooLong,
                   Text::tr("The record has %1 bytes, and the setting max_record_bytes allows %2.")
                       .arg(countText(line->size), countText(m_format.longestRecord)),
-                  std::string(m_lines.text(line->raw.first(std::min<qsizetype>(line->raw.size(), 200)))).append(records::CutMark));
+                  std::string(m_lines.text(line->raw.first(std::min<qsizetype>(line->raw.size(), 200))))
+                      .append(records::CutMark));
         else if (!cut(m_lines.text(line->raw)))
             continue;
-        m_record.translation = m_spoiled ? records::Translation{.problems = {*m_spoiled}} : m_form.translate(m_record.cells);
+        m_record.translation =
+            m_spoiled ? records::Translation{.problems = {*m_spoiled}} : m_form.translate(m_record.cells);
         return &m_record;
     }
     return nullptr;

@@ -45,12 +45,15 @@ private:
             outcome = fail(ErrorCode::Unavailable, trouble);
     }
 
+    /// The container runs until it has neither a connection nor anything scheduled.
     void watch(proton::container& container) {
+        if (m_closed)
+            return;
         if (m_deadline.hasExpired() || m_stop.stop_requested()) {
             end(Text::tr("The broker did not accept it in time."));
             return container.stop();
         }
-        container.schedule(proton::duration(100), [this, &container] { watch(container); });
+        container.schedule(proton::duration(5), [this, &container] { watch(container); });
     }
 
     void on_container_start(proton::container& container) override {
@@ -91,7 +94,7 @@ private:
         m_deadline.setRemainingTime(0);
     }
 
-    void on_transport_close(proton::transport& transport) override { transport.connection().container().stop(); }
+    void on_transport_close(proton::transport& /*transport*/) override { m_closed = true; }
 
     proton::message m_message;
     QUrl m_broker;
@@ -99,6 +102,7 @@ private:
     QDeadlineTimer m_deadline;
     std::stop_token m_stop;
     bool m_sent = false;
+    bool m_closed = false;
 };
 
 } // namespace

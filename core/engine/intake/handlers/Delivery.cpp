@@ -62,7 +62,8 @@ Result<> callService(const Message& message, const QString& uri, flows::HttpCall
                          isSoap ? QByteArrayList{"Content-Type: text/xml; charset=utf-8", "SOAPAction: \"\""}
                                 : QByteArrayList{"Content-Type: application/json"},
                          isSoap ? soapOf(message) : message.json()};
-    call.headers << "Idempotency-Key: rdj-" + QByteArray::number(message.id) + '-' + QByteArray::number(epochMs(message.rejectedAt));
+    call.headers << "Idempotency-Key: rdj-" + QByteArray::number(message.id) + '-' +
+                        QByteArray::number(epochMs(message.rejectedAt));
 
     const auto promise = std::make_shared<std::promise<flows::CallResult>>();
     std::future<flows::CallResult> ended = promise->get_future();

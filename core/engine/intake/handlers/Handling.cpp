@@ -41,7 +41,8 @@ QString withoutSecrets(const QUrl& url) {
 } // namespace
 
 Handling::Handling(Entrance entrance, const policies::Programs& programs, const QString& dataFolder)
-    : m_entrance(std::move(entrance)), m_programs(programs), m_usualFolder(dataFolder + "/rejmsgs/" + m_entrance.inbox.name),
+    : m_entrance(std::move(entrance)), m_programs(programs),
+      m_usualFolder(dataFolder + "/rejmsgs/" + m_entrance.inbox.name),
       m_target{.timeout = m_entrance.inbox.handlerTimeout} {}
 
 Duration Handling::round(const std::stop_token& stop) {
@@ -118,7 +119,8 @@ Result<> Handling::handle(Task& task, const std::stop_token& stop) {
 
 Result<> Handling::deliver(Task& task, const policies::Action& action, const std::stop_token& stop) {
     if (action.kind == HandlerKind::File) {
-        task.target = QDir::cleanPath(QFileInfo(m_entrance.flow.policies.file).absoluteDir().absoluteFilePath(action.location));
+        task.target =
+            QDir::cleanPath(QFileInfo(m_entrance.flow.policies.file).absoluteDir().absoluteFilePath(action.location));
         return writeToFolder(task.message, task.target, action.fileName);
     }
     if (action.kind == HandlerKind::WebService) {
