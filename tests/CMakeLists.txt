@@ -1,4 +1,6 @@
 redrive_library(test_support support/core PUBLIC redrive_sql Qt6::Test)
+# Kept an object of its own, so that a program with another main leaves it out.
+set_source_files_properties(support/core/Main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 redrive_library(test_engine support/engine PUBLIC redrive_test_support redrive_server PRIVATE CURL::libcurl)
 redrive_library(test_desk support/desk PUBLIC redrive_test_engine redrive_desk PRIVATE Qt6::Network)
 redrive_library(test_fineract support/fineract PUBLIC redrive_test_desk)
