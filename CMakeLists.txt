@@ -29,6 +29,7 @@ find_package(spdlog REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(Kafka REQUIRED IMPORTED_TARGET rdkafka)
 pkg_check_modules(Sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(XlsxWriter REQUIRED IMPORTED_TARGET xlsxwriter)
 
@@ -44,7 +45,7 @@ redrive_library(domain core/domain PUBLIC Qt6::Core tl::expected PRIVATE simdjso
 redrive_library(sql core/sql PUBLIC redrive_domain PRIVATE Qt6::Sql redrive_resources)
 redrive_library(engine core/engine PUBLIC redrive_sql PRIVATE PkgConfig::Sodium CURL::libcurl
     tomlplusplus::tomlplusplus)
-target_link_libraries(redrive_engine PRIVATE csv qpid-proton-cpp)
+target_link_libraries(redrive_engine PRIVATE csv qpid-proton-cpp PkgConfig::Kafka)
 redrive_library(server core/server PUBLIC redrive_engine PRIVATE Boost::headers)
 redrive_library(client core/client PUBLIC redrive_sql PRIVATE CURL::libcurl Qt6::Network Qt6Keychain::Qt6Keychain csv)
 redrive_library(desk core/desk PUBLIC redrive_client PRIVATE PkgConfig::XlsxWriter)

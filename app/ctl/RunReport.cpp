@@ -12,10 +12,11 @@ namespace {
 
 QString flagFor(Reason reason) {
     const auto decision = decisionFor(reason);
-    return decision == &Decisions::newKey        ? " (--new-key)"
-           : decision == &Decisions::evenIfAlike ? " (--even-if-alike, with --id)"
-           : decision                            ? " (--without-checker)"
-                                                 : "";
+    return decision == &Decisions::newKey          ? " (--new-key)"
+           : decision == &Decisions::evenIfAlike   ? " (--even-if-alike, with --id)"
+           : decision == &Decisions::evenIfUnknown ? " (--even-if-unknown)"
+           : decision                              ? " (--without-checker)"
+                                                   : "";
 }
 
 JsonObject itemJson(const QString& id, Reason reason, const QString& why) {

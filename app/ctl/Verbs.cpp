@@ -11,6 +11,7 @@ Verbs chartVerbs();
 Verbs codeVerbs();
 Verbs connectionVerbs();
 Verbs dismissVerbs();
+Verbs doctorVerbs();
 Verbs exportVerbs();
 Verbs fileVerbs();
 Verbs handoverVerbs();
@@ -40,6 +41,7 @@ Verbs allVerbs() {
     verbs << overviewVerbs() << chartVerbs() << exportVerbs();
     verbs << assignVerbs() << noteVerbs() << viewVerbs() << handoverVerbs();
     verbs << businessDateVerbs() << codeVerbs() << policyVerbs() << connectionVerbs();
+    verbs << doctorVerbs();
     verbs << serveVerbs() << sampleVerbs() << userVerbs();
     verbs << instructionJobVerbs() << instructionVerbs();
     return verbs;

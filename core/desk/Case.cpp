@@ -44,7 +44,7 @@ CaseState Case::state(Instant now) const {
         return CaseState::AwaitingApproval;
     if (standing == Standing::Processing)
         return now - lastAt > StuckAfter ? CaseState::Unknown : CaseState::Retrying;
-    if (isInDoubt())
+    if (isInDoubt() || (unanswered && heldBy == RunId::None))
         return CaseState::Unknown;
     return heldBy == RunId::None && !(running && queue == Queue::Transactions) ? CaseState::Open : CaseState::Retrying;
 }

@@ -45,8 +45,8 @@ enum class Standing : quint8 {
 };
 
 /// What sending a case's request again means for its key. After a transaction's step was Refused, the
-/// engine gives it a new one.
-enum class KeyUse : quint8 { Free, MaybeHashed, HoldsFailure, Hidden, Refused };
+/// engine gives it a new one. An Unguarded one went to a topic, which checks no key.
+enum class KeyUse : quint8 { Free, MaybeHashed, HoldsFailure, Hidden, Refused, Unguarded };
 
 /// Why Redrive will not send a case. Those of standing instructions, from SwitchedOff on, can pass.
 enum class Obstacle : quint8 {
@@ -70,11 +70,12 @@ struct Case {
     Standing standing = Standing::Open;
     KeyUse keyUse = KeyUse::Free;
     Obstacle obstacle = Obstacle::None;
-    bool needsEdit = false; ///< The same payload would fail the same way.
-    bool keyTaken = false;  ///< A request for another target holds the sender's key.
-    bool running = false;   ///< Of a job or a transaction: the server is at work on it.
-    quint16 offers = 0;     ///< Of a transaction: a bit for each Action that its state allows.
-    bool returned = false;  ///< Of a rejected message: it went back to its sender.
+    bool needsEdit = false;  ///< The same payload would fail the same way.
+    bool keyTaken = false;   ///< A request for another target holds the sender's key.
+    bool running = false;    ///< Of a job or a transaction: the server is at work on it.
+    quint16 offers = 0;      ///< Of a transaction: a bit for each Action that its state allows.
+    bool returned = false;   ///< Of a rejected message: it went back to its sender.
+    bool unanswered = false; ///< Of a transaction: no reply has told whether its request was done.
     int attempts = 0;
     int failures = 0;
     qint64 firstAttempt = 0;

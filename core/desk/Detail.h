@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/desk/Cases.h"
+#include "core/domain/Diagnosis.h"
 
 namespace redrive::desk {
 
@@ -73,6 +74,7 @@ struct Detail {
     std::optional<MessageSource> source;
 
     // Of a transaction:
+    std::optional<Finding> finding;
     std::vector<StepMark> steps;
     std::vector<Relative> relatives;
     QStringList facts; ///< In sentences, such as when its next retry is due.

@@ -29,6 +29,8 @@ QString decisionsText(const Decisions& decisions) {
         taken << Text::tr("Decided: send without a checker.");
     if (decisions.repeatEffects)
         taken << Text::tr("Decided: repeat the effects of finished steps.");
+    if (decisions.evenIfUnknown)
+        taken << Text::tr("Decided: send although it may have been done.");
     return taken.join(' ');
 }
 

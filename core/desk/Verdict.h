@@ -5,7 +5,7 @@
 
 namespace redrive::desk {
 
-enum class Action { Retry, Approve, Reject, Dismiss, Restore, Continue, Replay, Rethrow, Abort };
+enum class Action { Retry, Approve, Reject, Dismiss, Restore, Continue, Replay, Rethrow, Abort, Match };
 /// The action's bit in Case::offers.
 [[nodiscard]] constexpr quint16 offerOf(Action action) {
     return quint16(1U << unsigned(action));
@@ -95,6 +95,14 @@ enum class Reason : quint8 {
     FileUnfit,
     Returned,
     DeliveredTwice,
+    // Of awaited replies
+    SameIdAgain,
+    MayRunTwice,
+    SentTwice,
+    CanMatch,
+    NothingToMatch,
+    OnlyByMatch,
+    MayBeAnswered,
 };
 
 /// The risks that an operator has accepted. They are recorded with the run.
@@ -103,6 +111,7 @@ struct Decisions {
     bool evenIfAlike = false;    ///< Only for cases chosen one by one.
     bool withoutChecker = false; ///< Send as a super user, whose commands no checker sees.
     bool repeatEffects = false;  ///< Give new keys to a transaction's finished steps that run again.
+    bool evenIfUnknown = false;  ///< Send a request again although it may have been done or answered.
 };
 
 [[nodiscard]] Verdict verdictOf(Reason reason);

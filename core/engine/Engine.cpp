@@ -20,7 +20,7 @@ void resumeHistory(WriteScope& scope) {
 Engine::Engine(const StoreAddress& address, Clock clock, Configuration configuration, std::unique_ptr<FileLock> lock)
     : m_lock(std::move(lock)), m_clock(std::move(clock)), m_configuration(std::move(configuration)),
       m_writer(address, m_clock, resumeHistory), m_readers(address, ReaderThreads), m_signIn(address),
-      m_scheduler(m_readers, m_writer, m_clock), m_monitor(m_configuration, m_writer, m_clock),
+      m_scheduler(m_readers, m_writer, m_clock), m_monitor(m_configuration, m_writer, m_broker, m_clock),
       m_jobWorkers(address, m_writer, m_clock, m_jobStarted),
       m_intake(m_configuration, m_writer, address.dataFolder, [this] { m_monitor.wake(); }) {}
 

@@ -6,6 +6,7 @@
 #include "core/engine/flows/Monitor.h"
 #include "core/engine/instructions/JobWorkers.h"
 #include "core/engine/intake/Intake.h"
+#include "core/engine/replies/Replies.h"
 
 namespace redrive::engine {
 
@@ -25,6 +26,7 @@ public:
     [[nodiscard]] SignIn& signIn() { return m_signIn; }
     [[nodiscard]] const Configuration& configuration() const { return m_configuration; }
     [[nodiscard]] flows::Monitor& monitor() { return m_monitor; }
+    [[nodiscard]] replies::Replies& replies() { return m_replies; }
     [[nodiscard]] const Clock& clock() const { return m_clock; }
 
 private:
@@ -43,7 +45,9 @@ private:
     Readers m_readers;
     SignIn m_signIn;
     Scheduler m_scheduler;
+    replies::Broker m_broker{m_configuration.kafka};
     flows::Monitor m_monitor;
+    replies::Replies m_replies{m_configuration, m_writer, m_readers, m_broker, m_monitor, m_clock};
     JobWorkers m_jobWorkers;
     intake::Intake m_intake;
 };

@@ -151,6 +151,7 @@ private:
                             .target = bytesOf(message.target()),
                             .authorization = bytesOf(message[http::field::authorization]),
                             .tenant = bytesOf(message["Fineract-Platform-TenantId"]),
+                            .correlationId = bytesOf(message["X-Correlation-Id"]),
                             .body = bytesOf(message.body())};
         if (const auto key = message.find("Idempotency-Key"); key != message.end())
             request.idempotencyKey = bytesOf(key->value());

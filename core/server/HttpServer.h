@@ -29,6 +29,7 @@ struct HttpRequest {
     QByteArray authorization;
     QByteArray tenant;
     std::optional<QByteArray> idempotencyKey;
+    QByteArray correlationId;
     QByteArray body;
 };
 

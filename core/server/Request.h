@@ -18,6 +18,7 @@ struct Request {
     QStringList segments;
     QHash<QString, QString> query;
     std::optional<QString> key;
+    QByteArray correlationId;
     QByteArray body;
     engine::User user;
     /// What the route's {id} or {name} matched.

@@ -43,6 +43,7 @@ Routes::Routes(const Clock& clock) {
     addLedgerRoutes(*this);
     addMakerCheckerRoutes(*this);
     addRecoveryRoutes(*this, clock);
+    addReplyRoutes(*this);
     addTransactionRoutes(*this);
 }
 

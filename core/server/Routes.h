@@ -74,6 +74,7 @@ void addJobRoutes(Routes& routes);
 void addLedgerRoutes(Routes& routes);
 void addMakerCheckerRoutes(Routes& routes);
 void addRecoveryRoutes(Routes& routes, const Clock& clock);
+void addReplyRoutes(Routes& routes);
 void addTransactionRoutes(Routes& routes);
 
 } // namespace redrive::server

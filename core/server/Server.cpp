@@ -63,6 +63,7 @@ void Server::admit(HttpRequest http, engine::Respond respond) {
     if (!credentials)
         return respond(Answer::of(credentials.error()));
     request.body = std::move(http.body);
+    request.correlationId = std::move(http.correlationId);
     if (http.idempotencyKey)
         request.key = QString::fromUtf8(*http.idempotencyKey);
 

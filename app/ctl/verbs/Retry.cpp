@@ -22,7 +22,8 @@ Result<Exit> retry(desk::Desk& desk, const Arguments& arguments) {
     const desk::Decisions decisions{.newKey = arguments.has("--new-key"),
                                     .evenIfAlike = arguments.has("--even-if-alike"),
                                     .withoutChecker = arguments.has("--without-checker"),
-                                    .repeatEffects = arguments.has("--repeat-effects")};
+                                    .repeatEffects = arguments.has("--repeat-effects"),
+                                    .evenIfUnknown = arguments.has("--even-if-unknown")};
     if (arguments.has("--from") &&
         (queueOf(arguments) != desk::Queue::Transactions || arguments.text("--from").isEmpty()))
         return fail(ErrorCode::InvalidInput,
@@ -44,17 +45,18 @@ Result<Exit> retry(desk::Desk& desk, const Arguments& arguments) {
 } // namespace
 
 Verbs retryVerbs() {
-    const Options own{queueOption(),
-                      {"--new-key",
-                       "Also send cases whose keys cannot protect them, such as stored failures and returned rows",
-                       Option::Kind::Flag},
-                      {"--even-if-alike", "Also send look-alikes; only with --id", Option::Kind::Flag},
-                      {"--without-checker", "As a super user, also send what a checker should see", Option::Kind::Flag},
-                      {"--from", "For transactions: the step to start from, in place of the one that failed"},
-                      {"--repeat-effects", "With --from: give finished steps new keys, so that they happen again",
-                       Option::Kind::Flag},
-                      {"--set", "Edit the payload: FIELD=VALUE", Option::Kind::Repeated},
-                      {"--unset", "Remove a field from the payload", Option::Kind::Repeated}};
+    const Options own{
+        queueOption(),
+        {"--new-key", "Also send cases whose keys cannot protect them, such as stored failures and returned rows",
+         Option::Kind::Flag},
+        {"--even-if-alike", "Also send look-alikes; only with --id", Option::Kind::Flag},
+        {"--without-checker", "As a super user, also send what a checker should see", Option::Kind::Flag},
+        {"--even-if-unknown", "Also send requests that may have been done or answered", Option::Kind::Flag},
+        {"--from", "For transactions: the step to start from, in place of the one that failed"},
+        {"--repeat-effects", "With --from: give finished steps new keys, so that they happen again",
+         Option::Kind::Flag},
+        {"--set", "Edit the payload: FIELD=VALUE", Option::Kind::Repeated},
+        {"--unset", "Remove a field from the payload", Option::Kind::Repeated}};
     return {deskVerb("retry", "Send the ready cases again", own + sendingOptions(), retry)};
 }
 

@@ -42,6 +42,10 @@ QByteArray detailJson(const desk::Detail& detail, const QByteArray& payload) {
         for (const desk::Relative& each : detail.relatives)
             relatives.add(JsonObject().add("role", each.role.toLower()).add("id", each.id).add("phase", each.phase));
         json.add("steps", steps).add("relatives", relatives);
+        if (const std::optional<Finding>& found = detail.finding)
+            json.add("diagnosis", nameOf(found->diagnosis))
+                .add("evidence", found->evidence)
+                .add("advice", adviceOn(found->diagnosis));
         if (const std::optional<Instant> due = detail.row.item.dueAt)
             json.add("dueAt", isoText(*due));
     }
@@ -59,6 +63,8 @@ void printDetail(const desk::Detail& detail, const QTimeZone& zone) {
     printLine(Text::tr("Case %1 · %2").arg(item.id, titleOf(detail.row.state)) +
               (item.maker.isEmpty() ? QString() : Text::tr(" · made by %1").arg(item.maker)) + '\n');
     printLine(labelOf(detail.row.outlook) + ". " + detail.explanation + '\n');
+    if (const std::optional<Finding>& found = detail.finding)
+        printLine(titleOf(found->diagnosis) + ". " + found->evidence + '\n' + adviceOn(found->diagnosis) + '\n');
     for (const desk::StepMark& step : detail.steps)
         printLine(step.state.leftJustified(step.nested ? 11 : 9) + step.name + "  " + step.summary);
     for (const desk::Relative& each : detail.relatives)

@@ -4,6 +4,7 @@
 #include "core/desk/Judge.h"
 #include "core/desk/index/Index.h"
 #include "core/desk/rejections/RejectionCases.h"
+#include "core/desk/replies/StrayCases.h"
 #include "core/desk/runs/Dispatcher.h"
 #include "core/domain/Text.h"
 
@@ -62,11 +63,15 @@ const std::vector<Action>& RejectionRules::actions() const {
 }
 
 Result<> RejectionRules::sync(Desk& desk, const client::Server& server) const {
-    return server.account.kind == client::ServerKind::Engine ? syncRejections(desk) : Result<>();
+    return server.account.kind == client::ServerKind::Engine
+               ? syncRejections(desk).and_then([&] { return syncStrayReplies(desk); })
+               : Result<>();
 }
 
 Reason RejectionRules::judge(const Judge& judge, const Case& subject, Action) const {
     const Decisions& decisions = judge.terms.decisions;
+    if (isStrayReply(subject))
+        return Reason::OnlyByMatch;
     if (!judge.rightsFor(subject.permission).mayMake)
         return Reason::NoPermission;
     if (subject.cause == records::cause::Duplicate)
@@ -83,7 +88,8 @@ Reason RejectionRules::judge(const Judge& judge, const Case& subject, Action) co
 Result<> RejectionRules::completePlan(Desk& desk, Plan& plan) const {
     return desk.read([&](Index& index) -> Result<> {
         for (const PlanItem& item : plan.items) {
-            if (plan.edits.empty() || index.cases()[item.ref].standing != Standing::Open)
+            if (plan.edits.empty() || item.reason == Reason::OnlyByMatch ||
+                index.cases()[item.ref].standing != Standing::Open)
                 continue;
             RejectedRecord record = rejectedRecord(index, item.ref);
             const Result<> edited = applyEdits(record.json(), plan.edits).and_then([&](const EditedPayload& payload) {
@@ -143,11 +149,15 @@ std::optional<Conclusion> RejectionRules::lookUp(Index& index, const Case& subje
 }
 
 QByteArray RejectionRules::payload(Index& index, const Case& subject) const {
-    return isOfWholeFile(subject) ? storedRejection(index, subject.ref)["preview"].bytes()
-                                  : rejectedRecord(index, subject.ref).json();
+    return isOfWholeFile(subject) || isStrayReply(subject) ? storedRejection(index, subject.ref)["preview"].bytes()
+                                                           : rejectedRecord(index, subject.ref).json();
 }
 
 QStringList RejectionRules::describe(Index& index, const Case& subject, Detail& detail) const {
+    if (isStrayReply(subject)) {
+        describeStray(index, subject, detail);
+        return {};
+    }
     const Json item = storedRejection(index, subject.ref);
     const RejectedRecord record = rejectedRecord(index, subject.ref);
     const records::Problem& problem = record.problem;

@@ -5,6 +5,7 @@
 #include "core/desk/Journal.h"
 #include "core/desk/index/Index.h"
 #include "core/desk/rejections/RejectionCases.h"
+#include "core/desk/replies/StrayCases.h"
 #include "core/domain/Text.h"
 
 namespace redrive::desk {
@@ -70,8 +71,12 @@ Result<int> saveRepairs(Desk& desk, const RejectedRecords& records) {
 }
 
 Result<OriginalBytes> originalBytes(Desk& desk, CaseRef ref) {
-    return desk.read([&](Index& index) { return index.cases()[ref].id; })
-        .and_then([&](const QString& id) { return desk.api().get("/recovery/rejections/" + id); })
+    return desk
+        .read([&](Index& index) {
+            const Case& subject = index.cases()[ref];
+            return isStrayReply(subject) ? pathOfStray(subject) : QString("/recovery/rejections/" + subject.id);
+        })
+        .and_then([&](const QString& path) { return desk.api().get(path); })
         .map([](const Json& item) {
             return OriginalBytes{QByteArray::fromBase64(item["bytes"].bytes()), item["size"].integer().value_or(0)};
         });

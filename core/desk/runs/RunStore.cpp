@@ -19,6 +19,7 @@ QByteArray termsOf(const Run& run) {
         .add("evenIfAlike", run.decisions.evenIfAlike)
         .add("withoutChecker", run.decisions.withoutChecker)
         .add("repeatEffects", run.decisions.repeatEffects)
+        .add("evenIfUnknown", run.decisions.evenIfUnknown)
         .add("from", run.from)
         .add("edits", edits)
         .add("plan", JsonArray::of(run.plan.counts))
@@ -32,7 +33,8 @@ void readTerms(Run& run, const Json& terms) {
     run.decisions = {.newKey = flag("newKey"),
                      .evenIfAlike = flag("evenIfAlike"),
                      .withoutChecker = flag("withoutChecker"),
-                     .repeatEffects = flag("repeatEffects")};
+                     .repeatEffects = flag("repeatEffects"),
+                     .evenIfUnknown = flag("evenIfUnknown")};
     run.from = terms["from"].text();
     for (const Json& edit : terms["edits"].children())
         run.edits.push_back(

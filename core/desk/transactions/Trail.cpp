@@ -19,6 +19,8 @@ Moment momentOf(const Json& event, qint64 number) {
         moment.kind = Moment::Kind::ServerChange;
         moment.tone = kind == "action" ? Tone::Neutral : Tone::Info;
         moment.title = title.left(1).toUpper() + title.mid(1);
+        if (kind == "reply" && note.isEmpty())
+            moment.details = event["body"].text().left(300);
         return moment;
     }
     const QString answer = event["body"].text();
@@ -98,12 +100,15 @@ void describeTrail(Index& index, const Case& subject, Detail& detail) {
         trail = Json::parseOrMissing(row.bytes());
         parent = Json::parseOrMissing(row.bytes());
     }
+    const Json item = storedTransaction(index, subject);
+    if (const auto diagnosis = diagnosisNamed(item["diagnosis"].text()); diagnosis && subject.offers != 0)
+        detail.finding = {*diagnosis, item["evidence"].text()};
     detail.facts = factsOf(subject, trail, index.now());
     if (!trail.isObject()) {
         detail.timeline.push_back({.at = subject.lastAt,
                                    .tone = Tone::Bad,
                                    .title = subject.causeTitle,
-                                   .details = storedTransaction(index, subject)["fault"]["message"].text(),
+                                   .details = item["fault"]["message"].text(),
                                    .status = "error"});
         return;
     }

@@ -6,6 +6,7 @@
 #include "core/desk/commands/Causes.h"
 #include "core/desk/commands/Payload.h"
 #include "core/desk/index/Index.h"
+#include "core/domain/Diagnosis.h"
 #include "core/domain/Text.h"
 
 namespace redrive::desk {
@@ -18,9 +19,14 @@ QString titleOfFault(const QString& code, const Json& message) {
         {"target.timeout", Text::tr("The target did not answer in time")},
         {"target.connection.lost", Text::tr("The connection broke before the answer")},
         {"edit.not.applied", Text::tr("An earlier call succeeded before the change")},
+        {"reply.error", Text::tr("The responder reported an error")},
+        {"reply.conflict", Text::tr("Conflict: someone else changed the record first")},
+        {"kafka.not.sent", Text::tr("Kafka did not take the request")},
         {"flow.sibling.failed", Text::tr("Another part failed")},
         {"flow.child.aborted", Text::tr("A part ended without completing")},
         {"flow.step.missing", Text::tr("Its step is no longer configured")}};
+    if (const std::optional<Diagnosis> diagnosis = diagnosisNamed(code))
+        return titleOf(*diagnosis);
     if (code.startsWith(u"http."))
         return Text::tr("The target answered %1").arg(code.sliced(5));
     const QString title = known.value(code, titleOfCode(code));
@@ -44,13 +50,16 @@ void describeStanding(Case& subject, const Json& item) {
     subject.closedAt = ended || subject.standing == Standing::Done ? std::optional(subject.lastAt) : std::nullopt;
     const std::optional<qint64> due = item["dueAt"].integer();
     subject.dueAt = due ? std::optional(instantOf(*due)) : std::nullopt;
+    subject.unanswered = !subject.running && item["outcomeUnknown"].boolean() == true;
     subject.offers = 0;
     for (const Json& name : item["actions"].children()) {
-        for (const Action action : {Action::Retry, Action::Continue, Action::Replay, Action::Rethrow, Action::Abort})
+        for (const Action action :
+             {Action::Retry, Action::Continue, Action::Replay, Action::Rethrow, Action::Abort, Action::Match})
             subject.offers |= QLatin1String(name.utf8()) == nameOf(action) ? offerOf(action) : 0;
     }
     const Json key = item["retryKey"];
     subject.keyUse = key.utf8() == "stored-failure" ? KeyUse::HoldsFailure
+                     : key.utf8() == "unguarded"    ? KeyUse::Unguarded
                      : key.utf8() == "new"          ? KeyUse::Refused
                                                     : KeyUse::Free;
 }

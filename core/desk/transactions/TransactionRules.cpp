@@ -32,8 +32,8 @@ const QueueWords& TransactionRules::words() const {
 }
 
 const std::vector<Action>& TransactionRules::actions() const {
-    static const std::vector actions{Action::Retry, Action::Continue, Action::Replay, Action::Rethrow,
-                                     Action::Abort, Action::Dismiss,  Action::Restore};
+    static const std::vector actions{Action::Retry, Action::Continue, Action::Replay,  Action::Rethrow,
+                                     Action::Abort, Action::Match,    Action::Dismiss, Action::Restore};
     return actions;
 }
 
@@ -44,6 +44,8 @@ Result<> TransactionRules::sync(Desk& desk, const client::Server& server) const 
 Reason TransactionRules::judge(const Judge& judge, const Case& subject, Action action) const {
     if (!judge.rightsFor(subject.permission).mayMake)
         return Reason::NoPermission;
+    if (action == Action::Match)
+        return subject.offers & offerOf(action) ? Reason::CanMatch : Reason::NothingToMatch;
     if ((subject.offers & offerOf(action)) == 0)
         return subject.running ? Reason::UnderWay : Reason::NotInThisState;
     if (action == Action::Continue || action == Action::Rethrow || action == Action::Abort)
@@ -52,6 +54,12 @@ Reason TransactionRules::judge(const Judge& judge, const Case& subject, Action a
                                           : Reason::CanRethrow;
     if (subject.keyUse == KeyUse::HoldsFailure)
         return judge.terms.decisions.newKey ? Reason::StepUnderDecidedKey : Reason::StoredFailure;
+    if ((subject.offers & offerOf(Action::Match)) != 0 && !judge.terms.decisions.evenIfUnknown)
+        return Reason::MayBeAnswered;
+    if (subject.keyUse == KeyUse::Unguarded)
+        return judge.terms.decisions.evenIfUnknown ? Reason::SentTwice : Reason::MayRunTwice;
+    if (subject.unanswered)
+        return Reason::SameIdAgain;
     if (subject.keyUse == KeyUse::Refused)
         return Reason::StepUnderNewKey;
     return subject.running ? Reason::RetryEarly : Reason::StepUnderSameKey;

@@ -19,6 +19,7 @@ Result<Configuration> readConfiguration(const QString& path) {
         // One reader a section. A later one may use what an earlier one has read.
         Configuration configuration;
         configuration.programs = policies::readPrograms(root.section("programs"));
+        configuration.kafka = replies::readKafkaSettings(root);
         flows::readFlows(root, configuration);
         intake::readInboxes(root, configuration);
         return root.verdict().map([&] { return std::move(configuration); });

@@ -3,12 +3,14 @@
 #include "core/engine/flows/Flow.h"
 #include "core/engine/intake/Inbox.h"
 #include "core/engine/policies/Program.h"
+#include "core/engine/replies/kafka/KafkaSettings.h"
 
 namespace redrive::engine {
 
 /// What an engine is told by its TOML file. It does not change while the engine runs.
 struct Configuration {
     policies::Programs programs;
+    replies::KafkaSettings kafka;
     std::vector<flows::Flow> flows;
     std::vector<intake::Inbox> inboxes;
 

@@ -7,6 +7,10 @@
 #include <functional>
 #include <variant>
 
+namespace redrive::engine::replies {
+class Broker;
+}
+
 namespace redrive::engine::flows {
 
 struct CallResult {
@@ -54,11 +58,14 @@ struct HttpCall {
 /// Any other way out of the engine. It starts on a pool thread, where it may block, and may finish later elsewhere.
 using Errand = std::function<void(Finish)>;
 
+/// Goes through the engine's link to Kafka, and must not block.
+using KafkaCall = std::function<void(replies::Broker&, const Finish&)>;
+
 /// Leaves only after the transaction, with its key, is durable.
 struct Call {
     /// For the history, with no secret in it: "POST https://bank.example/accounts/7".
     QString shown;
-    std::variant<HttpCall, Errand> how;
+    std::variant<HttpCall, Errand, KafkaCall> how;
 };
 
 } // namespace redrive::engine::flows

@@ -245,6 +245,8 @@ void rewind(Transaction& transaction, const Flow& flow, const Step& to) {
 void finishStep(Transaction& transaction, const Step& step) {
     transaction.record(step.name).set(StepRecord::Finished);
     transaction.tries = {};
+    transaction.diagnosis.clear();
+    transaction.evidence.clear();
     if (!step.setStatus.isEmpty())
         transaction.status = step.setStatus;
 }

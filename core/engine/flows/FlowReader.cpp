@@ -6,6 +6,7 @@
 #include "core/engine/flows/steps/HttpStep.h"
 #include "core/engine/flows/steps/LedgerStep.h"
 #include "core/engine/flows/steps/SplitAndJoin.h"
+#include "core/engine/replies/ReplyStep.h"
 
 namespace redrive::engine::flows {
 
@@ -17,7 +18,10 @@ constexpr int UsualAtOnce = 256;
 /// The splits that have not met their join yet, innermost last.
 using OpenSplits = QStringList;
 
-std::shared_ptr<const Task> readTask(const Section& settings, Step& step, const OpenSplits& splits) {
+std::shared_ptr<const Task> readTask(const Section& settings, Step& step, const OpenSplits& splits,
+                                     replies::KafkaSettings& kafka) {
+    if (settings.has("kafka") || settings.has("reply"))
+        return std::make_shared<replies::ReplyStep>(settings, step, kafka);
     if (settings.has("url"))
         return std::make_shared<HttpStep>(settings, step);
     if (settings.has("ledger"))
@@ -30,7 +34,8 @@ std::shared_ptr<const Task> readTask(const Section& settings, Step& step, const 
         return std::make_shared<SplitStep>(list);
     }
     if (!settings.flag("join"))
-        settings.mistake("name", Text::tr("A step needs one of \"url\", \"ledger\", \"split\" or \"join = true\"."));
+        settings.mistake("name",
+                         Text::tr("A step needs one of \"url\", \"kafka\", \"ledger\", \"split\" or \"join = true\"."));
     else if (splits.isEmpty())
         settings.mistake("join", Text::tr("There is no split before this join."));
     step.kind = "join";
@@ -38,11 +43,11 @@ std::shared_ptr<const Task> readTask(const Section& settings, Step& step, const 
     return std::make_shared<JoinStep>(splits.value(splits.size() - 1));
 }
 
-Step readStep(const Section& settings, const Flow& flow, OpenSplits& splits) {
+Step readStep(const Section& settings, const Flow& flow, OpenSplits& splits, replies::KafkaSettings& kafka) {
     Step step{.name = settings.name("name"), .atOnce = UsualAtOnce};
     if (flow.step(step.name))
         settings.mistake("name", Text::tr("The flow has a step \"%1\" already.").arg(step.name));
-    step.task = readTask(settings, step, splits);
+    step.task = readTask(settings, step, splits, kafka);
     step.scope = splits.value(splits.size() - 1);
     if (step.kind == "join" && !splits.isEmpty()) {
         if (!flow.next(step.scope))
@@ -68,11 +73,11 @@ Step readStep(const Section& settings, const Flow& flow, OpenSplits& splits) {
     return step;
 }
 
-void readSteps(const Section& settings, Flow& flow) {
+void readSteps(const Section& settings, Flow& flow, replies::KafkaSettings& kafka) {
     const std::vector<Section> sections = settings.sections("step");
     OpenSplits splits;
     for (const Section& section : sections)
-        flow.steps.push_back(readStep(section, flow, splits));
+        flow.steps.push_back(readStep(section, flow, splits, kafka));
     if (!flow.next({}))
         settings.mistake("name", Text::tr("The flow has no [[flow.step]] to start with."));
     for (size_t index = 0; index < sections.size(); ++index) {
@@ -100,7 +105,7 @@ void readErrorHandling(const Section& settings, Flow& flow) {
                                               "\"on_error = true\". Give one of the two."));
 }
 
-Flow readFlow(const Section& settings) {
+Flow readFlow(const Section& settings, replies::KafkaSettings& kafka) {
     Flow flow{.name = settings.name("name"), .orderKey = readTemplate(settings, "order_key", Template::Use::Text)};
     const QString policiesFile = settings.path("policies");
     const QString bindingsFile = settings.path("bindings");
@@ -113,7 +118,7 @@ Flow readFlow(const Section& settings) {
     const Section recovery = settings.section("recovery");
     flow.recovery = {int(recovery.number("rounds", policies::UsualRecovery.count, 0, 100)),
                      recovery.seconds("interval", policies::UsualRecovery.interval)};
-    readSteps(settings, flow);
+    readSteps(settings, flow, kafka);
     readErrorHandling(settings, flow);
     return flow;
 }
@@ -123,7 +128,7 @@ Flow readFlow(const Section& settings) {
 void readFlows(const Section& root, Configuration& configuration) {
     const std::vector<Section> sections = root.sections("flow");
     for (const Section& section : sections) {
-        Flow flow = readFlow(section);
+        Flow flow = readFlow(section, configuration.kafka);
         if (configuration.flow(flow.name))
             section.mistake("name", Text::tr("There is a flow \"%1\" already.").arg(flow.name));
         configuration.flows.push_back(std::move(flow));

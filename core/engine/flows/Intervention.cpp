@@ -1,6 +1,8 @@
 #include "core/engine/flows/Intervention.h"
 
+#include "core/domain/Diagnosis.h"
 #include "core/domain/Text.h"
+#include "core/engine/replies/Matching.h"
 
 namespace redrive::engine::flows {
 
@@ -18,7 +20,7 @@ Outcome<> checkState(const Transaction& transaction, const Intervention& interve
                                        : Text::tr("Transaction %1 has changed since it was shown. The last to act on "
                                                   "it was %2.")
                                              .arg(id, transaction.actionUser));
-    if (std::ranges::count(deedsFor(transaction), intervention.deed) == 0)
+    if (!intervention.reply && std::ranges::count(deedsFor(transaction), intervention.deed) == 0)
         return conflict("state", Text::tr("Transaction %1 is %2, so \"%3\" is not possible.")
                                      .arg(id, nameOf(transaction.phase), deedNames().at(int(intervention.deed))));
     return {};
@@ -84,6 +86,8 @@ void markRetry(WriteScope& scope, TransactionStore& store, Transaction& transact
 
 Outcome<> carryOut(WriteScope& scope, TransactionStore& store, const Configuration& configuration,
                    Transaction& transaction, const Intervention& intervention) {
+    if (intervention.deed == Deed::Match)
+        return replies::matchByHand(scope, store, transaction, intervention);
     Event event = eventOf(intervention);
     if (intervention.deed == Deed::Abort) {
         store.record(transaction, event);
@@ -120,7 +124,7 @@ Outcome<> carryOut(WriteScope& scope, TransactionStore& store, const Configurati
 } // namespace
 
 const QStringList& deedNames() {
-    static const QStringList names{"retry", "continue", "replay", "rethrow", "abort"};
+    static const QStringList names{"retry", "continue", "replay", "rethrow", "abort", "match"};
     return names;
 }
 
@@ -129,6 +133,8 @@ std::vector<Deed> deedsFor(const Transaction& transaction) {
     switch (transaction.phase) {
     case Phase::Parked:
     case Phase::Recovering:
+        if (transaction.diagnosis == redrive::nameOf(Diagnosis::IdMismatch))
+            return {Retry, Continue, Replay, Rethrow, Abort, Match};
         return {Retry, Continue, Replay, Rethrow, Abort};
     case Phase::Sleeping:
     case Phase::Held:

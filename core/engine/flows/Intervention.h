@@ -5,7 +5,7 @@
 
 namespace redrive::engine::flows {
 
-enum class Deed { Retry, Continue, Replay, Rethrow, Abort };
+enum class Deed { Retry, Continue, Replay, Rethrow, Abort, Match };
 
 /// In the order of the enum: "retry", …
 [[nodiscard]] const QStringList& deedNames();
@@ -31,6 +31,9 @@ struct Intervention {
     bool newKey = false;
     /// The decision to give new keys to the finished steps that run again.
     bool repeatEffects = false;
+
+    /// For a match: the stray reply, if it is not the one that the diagnosis shows.
+    std::optional<qint64> reply;
 };
 
 /// Returns the transaction's new version. A refusal changes nothing.

@@ -17,8 +17,8 @@ constexpr int ErrandThreads = 8;
 
 } // namespace
 
-Monitor::Monitor(const Configuration& configuration, Writer& writer, Clock clock)
-    : m_configuration(configuration), m_writer(writer), m_clock(std::move(clock)) {
+Monitor::Monitor(const Configuration& configuration, Writer& writer, replies::Broker& broker, Clock clock)
+    : m_configuration(configuration), m_writer(writer), m_broker(broker), m_clock(std::move(clock)) {
     m_errands.setMaxThreadCount(ErrandThreads);
     for (const Flow& flow : configuration.flows) {
         for (const QString& warning : warningsOn(flow, configuration))
@@ -166,6 +166,8 @@ void Monitor::send(std::vector<Departure> departures) {
         }
         if (HttpCall* call = std::get_if<HttpCall>(&how))
             orders.push_back({std::move(*call), std::move(finish)});
+        else if (const KafkaCall* message = std::get_if<KafkaCall>(&how))
+            (*message)(m_broker, finish);
         else
             m_errands.start([errand = std::get<Errand>(how), finish] { errand(finish); });
     }

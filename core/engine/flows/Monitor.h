@@ -13,7 +13,7 @@ namespace redrive::engine::flows {
 /// what is new, marked RETRY or due. The round's calls leave after its commit. Any thread may use it.
 class Monitor {
 public:
-    Monitor(const Configuration& configuration, Writer& writer, Clock clock);
+    Monitor(const Configuration& configuration, Writer& writer, replies::Broker& broker, Clock clock);
     /// Gives the calls under way a moment to end. The others are repeated at the next start, under their keys.
     ~Monitor();
     Q_DISABLE_COPY_MOVE(Monitor)
@@ -56,6 +56,7 @@ private:
 
     const Configuration& m_configuration;
     Writer& m_writer;
+    replies::Broker& m_broker;
     Clock m_clock;
     std::shared_ptr<Mailbox> m_mailbox = std::make_shared<Mailbox>();
     /// The calls whose ends are not recorded yet: their transactions, and how many at each step.

@@ -66,6 +66,8 @@ public:
 
     [[nodiscard]] virtual bool shouldRun(const Transaction&) const { return true; }
     [[nodiscard]] virtual StepResult run(StepContext& context) const = 0;
+    /// The addresses that it calls, for the health check.
+    [[nodiscard]] virtual std::vector<HttpCall> destinations() const { return {}; }
 };
 
 /// A failure that only another payload, or another configuration, can mend.

@@ -80,8 +80,10 @@ Result<Template> Template::parse(const QString& text, Use use) {
                 part.text = withinJsonString(part.text);
             if (use == Use::Url && !part.enclosed)
                 part.text = part.text.toPercentEncoding();
-        } else if (part.name.startsWith('$') && part.name != "$id" && part.name != "$businessDate") {
-            return unfit(Text::tr("There is no {%1}; there are {$id} and {$businessDate}.").arg(part.name));
+        } else if (part.name.startsWith('$') && part.name != "$id" && part.name != "$businessDate" &&
+                   part.name != "$correlationId") {
+            return unfit(
+                Text::tr("There is no {%1}; there are {$id}, {$businessDate} and {$correlationId}.").arg(part.name));
         } else if (use == Use::Url && before.count('/') < 3) {
             return unfit(
                 Text::tr("{%1} stands before the path, where a payload could choose the host.").arg(part.name));

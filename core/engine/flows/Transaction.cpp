@@ -70,6 +70,7 @@ QByteArray Transaction::packProgress() const {
     JsonObject progress;
     progress.add("steps", steps).add("counts", JsonArray().add(calls).add(failures).add(loops));
     progress.addPresent("scope", scope).addPresent("status", status).addPresent("diagnosis", diagnosis);
+    progress.addPresent("evidence", evidence);
     if (!fault.name.isEmpty())
         progress.add("fault", JsonArray().add(fault.name).add(fault.code).add(fault.message).add(fault.status));
     if (tries.stepRetries > 0 || tries.rounds > 0 || !tries.action.isEmpty())
@@ -118,6 +119,8 @@ void Transaction::unpackProgress(const QByteArray& packed) {
             status = member.text();
         } else if (name == "diagnosis") {
             diagnosis = member.text();
+        } else if (name == "evidence") {
+            evidence = member.text();
         }
     }
 }

@@ -47,6 +47,7 @@ struct StepRecord {
         Refused = 16,       ///< The last answer proves that nothing happened under this key.
         StoredFailure = 32, ///< The last answer was a failure replayed from the target's cache.
         Varied = 64,        ///< The calls under this key were not all the same.
+        Unguarded = 128,    ///< It went to a topic, which would take the same key twice.
     };
     QString step;
     QString key;
@@ -108,7 +109,9 @@ struct Transaction {
     int failures = 0;
     /// The last one, without its detail.
     policies::Fault fault;
+    /// Of an awaited reply: the name of a Diagnosis, and what it rests on.
     QString diagnosis;
+    QString evidence;
     Tries tries;
     /// Replays by a policy and rounds of an error handler. Only an operator resets them.
     int loops = 0;

@@ -218,7 +218,8 @@ bool TransactionStore::resume(qint64 id, const QString& step) {
     constexpr std::array Resumable{Phase::Waiting, Phase::Sleeping, Phase::Recovering, Phase::Parked};
     if (!transaction || transaction->step != step || std::ranges::count(Resumable, transaction->phase) == 0)
         return false;
-    save(*transaction, Phase::Waiting, m_scope.now());
+    // Due since its start, so that it does not queue behind newer work.
+    save(*transaction, Phase::Waiting, std::min(transaction->startedAt, m_scope.now()));
     return true;
 }
 

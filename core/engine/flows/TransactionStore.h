@@ -20,7 +20,7 @@ struct Input {
 
 /// A line of a transaction's history.
 struct Event {
-    enum class Kind { Call, Policy, Action };
+    enum class Kind { Call, Policy, Action, Reply };
     Kind kind = Kind::Call;
     QString title;
     QString note;

@@ -1,5 +1,6 @@
 #include "core/engine/flows/Views.h"
 
+#include "core/domain/Diagnosis.h"
 #include "core/engine/flows/FlowReport.h"
 #include "core/engine/flows/Intervention.h"
 
@@ -15,6 +16,8 @@ const char* keyUseOf(const Transaction& transaction) {
     const StepRecord* record = transaction.findRecord(transaction.step);
     if (record && record->is(StepRecord::StoredFailure))
         return "stored-failure";
+    if (record && record->is(StepRecord::Unguarded) && record->is(StepRecord::InDoubt))
+        return "unguarded";
     return record && record->is(StepRecord::Refused) ? "new" : "same";
 }
 
@@ -43,7 +46,7 @@ JsonArray stepsOf(const Transaction& transaction, const Flow& flow) {
 }
 
 JsonArray historyOf(sql::Database& database, qint64 id) {
-    constexpr std::array Kinds{"call", "policy", "action"};
+    constexpr std::array Kinds{"call", "policy", "action", "reply"};
     JsonArray history;
     for (sql::Rows row = database.select(
              "SELECT happened_at, kind, step, title, note, user_name, idempotency_key, status_code, body FROM (SELECT "
@@ -97,6 +100,11 @@ JsonObject describe(const Transaction& transaction) {
     item.add("startedAt", epochMs(transaction.startedAt)).add("changedAt", epochMs(transaction.changedAt));
     item.add("calls", transaction.calls).add("failures", transaction.failures);
     item.add("diagnosis", transaction.diagnosis.isEmpty() ? std::nullopt : std::optional(transaction.diagnosis));
+    if (const std::optional<Diagnosis> diagnosis = diagnosisNamed(transaction.diagnosis)) {
+        const StepRecord* record = transaction.findRecord(transaction.step);
+        item.add("evidence", transaction.evidence).add("advice", adviceOn(*diagnosis));
+        item.add("outcomeUnknown", record && record->is(StepRecord::InDoubt));
+    }
     if (transaction.dueAt && phase >= Phase::Sleeping)
         item.add("dueAt", epochMs(*transaction.dueAt));
     if (const policies::Fault& fault = transaction.fault; !fault.name.isEmpty())

@@ -4,6 +4,7 @@
 #include "core/domain/Text.h"
 #include "core/engine/sample/Month.h"
 #include "core/engine/sample/PartnerFile.h"
+#include "core/engine/sample/Payouts.h"
 #include "core/engine/sample/Remittances.h"
 #include "core/engine/store/Store.h"
 
@@ -42,8 +43,10 @@ Result<> fillSample(const QString& folder, const QString& dataFolder, const Samp
                                      : Result<>();
                 !taken)
                 return taken;
-            if (month.commands < options.commands)
+            if (month.commands < options.commands) {
                 sample::parkRemittances(*database, *configuration, now);
+                sample::awaitPayouts(*database, *configuration, now);
+            }
             // Only the main file is moved into place, so it must hold everything.
             database->execute("PRAGMA journal_mode = DELETE");
             return {};

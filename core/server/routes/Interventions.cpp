@@ -43,6 +43,9 @@ Outcome<Intervention> interventionOn(qint64 id, const Json& item, Intervention t
         return badAction("version", Text::tr("Give the version of the transaction that you looked at."));
     terms.id = id;
     terms.version = *version;
+    terms.reply = item["reply"].integer();
+    if (item["reply"].hasValue() && (terms.deed != Deed::Match || !terms.reply))
+        return badAction("reply", Text::tr("Only a match takes a reply, which is the id of an unmatched one."));
     if (const Json key = item["key"]; key.hasValue())
         terms.key = key.text();
     // As text, like the payload that the engine shows, or as the object itself.

@@ -26,6 +26,7 @@ Reply Caller::send(const QByteArray& method, const QString& path, const QByteArr
             headers = curl_slist_append(headers, (name + ": " + value).constData());
     };
     addHeader("Fineract-Platform-TenantId", tenant);
+    addHeader("X-Correlation-Id", correlationId);
     addHeader("Idempotency-Key", key.toUtf8());
     if (!user.isEmpty())
         addHeader("Authorization", "Basic " + (user + ':' + password).toUtf8().toBase64());

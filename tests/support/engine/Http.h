@@ -23,6 +23,7 @@ struct Caller {
     QString user = "admin";
     QString password = "secret";
     QByteArray tenant = "default";
+    QByteArray correlationId;
 
     [[nodiscard]] Reply send(const QByteArray& method, const QString& path, const QByteArray& body = {},
                              const QString& key = {}) const;

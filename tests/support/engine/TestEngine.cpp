@@ -9,10 +9,10 @@
 
 namespace redrive::test {
 
-TestEngine::TestEngine(TestEngineOptions options) : m_options(std::move(options)) {
+TestEngine::TestEngine(TestEngineOptions options)
+    : m_options(std::move(options)), m_databaseUrl(m_options.postgres ? newPostgresDatabase() : QUrl{}) {
     using engine::Role;
-    const auto store =
-        must(engine::openStore({dataFolder(), m_options.postgres ? newPostgresDatabase() : QUrl{}}, m_options.clock()));
+    const auto store = must(engine::openStore({dataFolder(), m_databaseUrl}, m_options.clock()));
     const QString hash = must(engine::hashPassword("secret", engine::HashCost::Minimal));
     sql::Transaction transaction(*store);
     engine::setFirstPassword(*store, engine::AdminName, hash);

@@ -39,6 +39,8 @@ public:
 
     [[nodiscard]] QUrl baseUrl() const { return m_baseUrl; }
     [[nodiscard]] QString dataFolder() const { return m_folder.path(); }
+    /// Empty on SQLite.
+    [[nodiscard]] QUrl databaseUrl() const { return m_databaseUrl; }
     void stop();
     /// On the same store and port, with the configuration as it is now.
     void start();
@@ -69,6 +71,7 @@ public:
 private:
     TestEngineOptions m_options;
     QTemporaryDir m_folder;
+    QUrl m_databaseUrl;
     QUrl m_baseUrl;
     std::unique_ptr<server::Server> m_server;
 };

@@ -4,6 +4,7 @@
 #include "ui/models/Query.h"
 #include "ui/models/Wording.h"
 #include "ui/screens/overview/ChartCard.h"
+#include "ui/screens/overview/HealthPanel.h"
 #include "ui/screens/overview/NeedList.h"
 #include "ui/screens/overview/Tile.h"
 #include "ui/screens/team/HandoverDialog.h"
@@ -34,6 +35,8 @@ OverviewScreen::OverviewScreen(Context context)
           [this] { m_places.front().card->view().setFocus(Qt::ShortcutFocusReason); });
     QAction* handOver = offer("handover", tr("Hand over…"), {Qt::Key_H},
                               [this] { (new HandoverDialog({session, navigator}, this))->open(); });
+    auto* health = new HealthPanel(session);
+    offer("health", tr("Check health now"), {}, [health] { health->checkNow(); });
     for (const desk::Queue queue : desk::AllQueues)
         m_queue->addItem(desk::titleOf(queue), int(queue));
     offerRanges();
@@ -61,6 +64,7 @@ OverviewScreen::OverviewScreen(Context context)
     grid->setRowMinimumHeight(0, 200);
     grid->setRowMinimumHeight(1, 200);
     setLayout(row({scrolled(column({row({{m_open, 4}, {m_money, 6}, {m_approvals, 5}, {m_retries, 4}}, 10),
+                                    health,
                                     row({m_queue, m_range, Stretch(), actionButton(handOver)}),
                                     {grid, 1}},
                                    10, ScreenMargins))}));

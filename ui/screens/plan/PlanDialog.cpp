@@ -129,7 +129,8 @@ void PlanDialog::presentLines() {
         m_reason->setFocus();
     clearLayout(m_lines);
     // A decision that was taken moves its cases to a ready line, and its box must go along.
-    std::vector<Decision> taken{&Decisions::newKey, &Decisions::evenIfAlike, &Decisions::withoutChecker};
+    std::vector<Decision> taken{&Decisions::newKey, &Decisions::evenIfAlike, &Decisions::withoutChecker,
+                                &Decisions::evenIfUnknown};
     std::erase_if(taken, [this](Decision decision) { return !(m_request.decisions.*decision); });
 
     for (const desk::PlanLine& line : m_plan->lines) {
@@ -172,7 +173,8 @@ void PlanDialog::addLine(const desk::PlanLine& line, QBoxLayout* words) {
 QWidget* PlanDialog::decisionBox(Decision decision) {
     if (decision == &Decisions::evenIfAlike && !m_oneByOne)
         return paragraph(tr("To send any of these, tick them one by one."), Label::Look::Muted);
-    auto* box = new QCheckBox(decision == &Decisions::repeatEffects
+    auto* box = new QCheckBox(decision == &Decisions::evenIfUnknown ? tr("They were not done: send them again")
+                              : decision == &Decisions::repeatEffects
                                   ? tr("Repeat their effects: give the finished steps new keys")
                               : decision == &Decisions::newKey ? tr("Send them, with a new key where one is needed")
                               : decision == &Decisions::evenIfAlike ? tr("Both were meant: send them all the same")

@@ -47,6 +47,10 @@ void DetailPane::addSectionAbove(QWidget* section) {
     m_sections->insertWidget(m_sections->indexOf(m_verdict) + 1, section);
 }
 
+void DetailPane::addSectionOnTop(QWidget* section) {
+    m_sections->insertWidget(m_sections->indexOf(m_verdict), section);
+}
+
 void DetailPane::addSection(QWidget* section) {
     m_sections->insertWidget(m_sections->count() - 2, section);
 }
@@ -127,6 +131,9 @@ void DetailPane::presentVerdict() {
         leadTo(tr("Show the run"), "runs", QString::number(qint64(row.item.heldBy)));
     else if (row.outlook == desk::Reason::OwnedByFlow && m_context.session.account().kind == client::ServerKind::Engine)
         leadTo(tr("Show the transaction"), desk::nameOf(desk::Queue::Transactions), "id:" + transactionOf(*m_detail));
+    else if (row.outlook == desk::Reason::OnlyByMatch && !m_detail->source->transaction.isEmpty())
+        leadTo(tr("Show the transaction"), desk::nameOf(desk::Queue::Transactions),
+               "state:any id:" + m_detail->source->transaction);
     else if (row.outlook == desk::Reason::AwaitingChecker)
         leadTo(tr("Open Approvals"), desk::nameOf(desk::Queue::Approvals), {});
     m_verdict->say(std::move(message));

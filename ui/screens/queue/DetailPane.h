@@ -28,6 +28,8 @@ public:
 
     /// Between the verdict and the attempts.
     void addSectionAbove(QWidget* section);
+    /// Before the verdict.
+    void addSectionOnTop(QWidget* section);
     /// Above the request, which can be long.
     void addSection(QWidget* section);
     /// At the foot, which never scrolls away.

@@ -21,6 +21,11 @@ QueueScreen::QueueScreen(Context context, desk::Queue queue)
       m_makeRecoverable(offer("makeRecoverable", tr("Make recoverable…"), {},
                               [this] { navigator.showScreen("codes", unlistedCodes().join(',')); })) {
     m_retryOne->setIconText(tr("Retry this case"));
+    // Their pane has a fourth button.
+    if (queue == desk::Queue::Transactions) {
+        m_retryOne->setIconText(tr("Retry"));
+        m_edit->setIconText(tr("Edit"));
+    }
     if (queue == desk::Queue::Rejections) {
         m_retryOne->setText(tr("Resubmit this case…"));
         m_retryOne->setIconText(tr("Resubmit"));

@@ -58,6 +58,7 @@ QString decisionsText(const desk::Decisions& decisions) {
     return dotted({decisions.newKey ? RunsScreen::tr("new keys allowed") : QString(),
                    decisions.evenIfAlike ? RunsScreen::tr("look-alikes sent") : QString(),
                    decisions.repeatEffects ? RunsScreen::tr("effects repeated") : QString(),
+                   decisions.evenIfUnknown ? RunsScreen::tr("unknown outcomes sent again") : QString(),
                    decisions.withoutChecker ? RunsScreen::tr("sent without a checker") : QString()});
 }
 

@@ -17,11 +17,12 @@ namespace redrive::ui {
 using desk::Action;
 
 TransactionsScreen::TransactionsScreen(Context context)
-    : QueueScreen(context, desk::Queue::Transactions), m_diagram(new StepDiagram), m_facts(paragraph()),
-      m_relatives(column({}, 4)),
+    : QueueScreen(context, desk::Queue::Transactions), m_diagnosis(new Banner(Qt::Vertical)),
+      m_diagram(new StepDiagram), m_facts(paragraph()), m_relatives(column({}, 4)),
       m_section(framed(column({new Label(tr("STEPS"), Label::Look::Section), m_diagram, m_facts, m_relatives}))) {
     m_facts->setObjectName("facts");
     pane().addSectionAbove(m_section);
+    pane().addSectionOnTop(m_diagnosis);
 
     auto* chosenMenu = new QMenu(this);
     auto* cursorMenu = new QMenu(this);
@@ -30,7 +31,7 @@ TransactionsScreen::TransactionsScreen(Context context)
     m_fromCursor->setObjectName("retryFrom");
     connect(m_fromChosen, &QMenu::aboutToShow, this, [this] { offerSteps(m_fromChosen, false); });
     connect(m_fromCursor, &QMenu::aboutToShow, this, [this] { offerSteps(m_fromCursor, true); });
-    for (const Action action : {Action::Continue, Action::Replay, Action::Rethrow, Action::Abort}) {
+    for (const Action action : {Action::Continue, Action::Replay, Action::Rethrow, Action::Abort, Action::Match}) {
         const QString name = desk::nameOf(action);
         m_ways.push_back({action, offer(name, {}, {}, [this, action] { previewChosen(action); }),
                           offer(name + "One", tr("%1 this case…").arg(desk::titleOf(action)), {},
@@ -51,11 +52,22 @@ void TransactionsScreen::present() {
     const desk::Detail* detail = pane().detail();
     if (!detail)
         return;
+    presentDiagnosis(*detail);
     m_diagram->setSteps(detail->steps);
     m_facts->setOrHide(detail->facts.join('\n'));
     presentRelatives(detail->relatives);
     m_section->setHidden(detail->steps.empty() && detail->facts.isEmpty());
     fetchTrail(detail->row.item);
+}
+
+void TransactionsScreen::presentDiagnosis(const desk::Detail& detail) {
+    if (!detail.finding)
+        return m_diagnosis->hide();
+    const auto& [diagnosis, evidence] = *detail.finding;
+    const bool canMatch =
+        (detail.row.item.offers & desk::offerOf(Action::Match)) != 0 && session.whyNotSend().isEmpty();
+    m_diagnosis->say({desk::Tone::Info, titleOf(diagnosis), evidence + "\n\n" + adviceOn(diagnosis),
+                      canMatch ? tr("Match the reply…") : QString(), [this] { previewCursor(Action::Match); }});
 }
 
 void TransactionsScreen::presentRelatives(const std::vector<desk::Relative>& relatives) {

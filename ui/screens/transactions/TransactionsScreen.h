@@ -8,6 +8,7 @@ class QMenu;
 
 namespace redrive::ui {
 
+class Banner;
 class Label;
 class StepDiagram;
 
@@ -29,12 +30,14 @@ private:
     };
 
     void present();
+    void presentDiagnosis(const desk::Detail& detail);
     void presentRelatives(const std::vector<desk::Relative>& relatives);
     /// Asks the engine for the calls of the case in the pane, once for each version of it.
     void fetchTrail(const desk::Case& item);
     /// The steps are those of the case under the cursor.
     void offerSteps(QMenu* menu, bool forCursor);
 
+    Banner* m_diagnosis;
     StepDiagram* m_diagram;
     Label* m_facts;
     QBoxLayout* m_relatives;

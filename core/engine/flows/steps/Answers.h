@@ -20,13 +20,13 @@ public:
     [[nodiscard]] static QString begin(Transaction& transaction, const QByteArray& request);
     /// Records the call, and says what follows from its end.
     [[nodiscard]] StepResult conclude(StepContext& context, const QString& shown, const CallResult& result) const;
+    [[nodiscard]] QByteArray withoutSecrets(QByteArray body) const;
 
 private:
     [[nodiscard]] StepResult judge(const StepContext& context, StepRecord& record, const CallResult& result) const;
     [[nodiscard]] StepResult judgeFailure(const StepContext& context, StepRecord& record,
                                           const CallResult& result) const;
     [[nodiscard]] Wait waitForChecker(const StepContext& context) const;
-    [[nodiscard]] QByteArray withoutSecrets(QByteArray body) const;
 
     static constexpr int Statuses = 1000;
     std::bitset<Statuses> m_retryable;

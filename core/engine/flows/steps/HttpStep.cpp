@@ -32,8 +32,8 @@ std::optional<Template> readTemplate(const Section& settings, const QString& key
     return text.isEmpty() ? std::nullopt : std::optional(settings.checked(key, Template::parse(text, use)));
 }
 
-HttpStep::HttpStep(const Section& settings, Step& step)
-    : m_target{.method = settings.choice("method", {"POST", "PUT", "PATCH", "DELETE", "GET"}).toLatin1(),
+HttpStep::HttpStep(const Section& settings, Step& step, const QStringList& methods)
+    : m_target{.method = settings.choice("method", methods).toLatin1(),
                .timeout = settings.seconds("timeout", 30s, 1ms),
                .atOnce = int(settings.number("concurrency", HttpTarget{}.atOnce, 1, 256)),
                .caFile = settings.path("ca_file"),
@@ -88,7 +88,7 @@ StepResult HttpStep::run(StepContext& context) const {
     return std::move(*call);
 }
 
-Result<Call> HttpStep::request(StepContext& context) const {
+Result<Call> HttpStep::request(StepContext& context, bool keyed) const {
     const QByteArray& payload = context.transaction.payload;
     const Values values(context.transaction, context.scope);
     const Result<Template::Filled> url = m_url.fill(values);
@@ -102,7 +102,8 @@ Result<Call> HttpStep::request(StepContext& context) const {
             return fail(value.error());
         call.headers << header.name + ": " + value->text;
     }
-    call.headers << "Idempotency-Key: " + Answers::begin(context.transaction, url->shown + body->shown).toLatin1();
+    if (keyed)
+        call.headers << "Idempotency-Key: " + Answers::begin(context.transaction, url->shown + body->shown).toLatin1();
     return Call{QString::fromUtf8(m_target.method + ' ' + url->shown), std::move(call)};
 }
 

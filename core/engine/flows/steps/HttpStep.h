@@ -9,10 +9,17 @@ namespace redrive::engine::flows {
 class HttpStep : public Task {
 public:
     /// Reads the step's settings, and fills in its kind, summary and limits.
-    HttpStep(const Section& settings, Step& step);
+    /// The first method is the default.
+    HttpStep(const Section& settings, Step& step,
+             const QStringList& methods = {"POST", "PUT", "PATCH", "DELETE", "GET"});
 
     /// A Call, whose HttpCall another task may add headers to; or, with Cue::Answer, what its end means.
     [[nodiscard]] StepResult run(StepContext& context) const override;
+    [[nodiscard]] std::vector<HttpCall> destinations() const override { return {{&m_target, m_url.withFieldsAs("0")}}; }
+
+    /// The call with no key, for a question that changes nothing.
+    [[nodiscard]] Result<Call> lookUp(StepContext& context) const { return request(context, false); }
+    [[nodiscard]] QByteArray withoutSecrets(const QByteArray& body) const { return m_answers.withoutSecrets(body); }
 
 private:
     struct Header {
@@ -21,7 +28,7 @@ private:
     };
     [[nodiscard]] static std::vector<Header> readHeaders(const Section& settings);
     [[nodiscard]] QByteArrayList secrets() const;
-    [[nodiscard]] Result<Call> request(StepContext& context) const;
+    [[nodiscard]] Result<Call> request(StepContext& context, bool keyed = true) const;
 
     HttpTarget m_target;
     Template m_url;
