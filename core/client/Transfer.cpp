@@ -128,7 +128,7 @@ QByteArray Transfer::header(const char* name) const {
 
 size_t Transfer::receive(char* data, size_t size, size_t count, void* self) {
     QByteArray& received = static_cast<Transfer*>(self)->m_received;
-    return received.append(data, qsizetype(size * count)).size() > MaxAnswerBytes ? 0 : size * count;
+    return received.append(data, qsizetype(size) * qsizetype(count)).size() > MaxAnswerBytes ? 0 : size * count;
 }
 
 int Transfer::aboutToSend(void* self, char*, char*, int, int) {

@@ -32,7 +32,7 @@ const Alikes::Census& Alikes::censusOf(Print print, const Look& look) const {
         return *look.census;
     std::sort(look.cases.begin(), look.cases.end());
     look.cases.erase(std::unique(look.cases.begin(), look.cases.end()), look.cases.end());
-    Census& census = look.census.emplace();
+    Census& census = look.census.emplace(Census{});
     for (const CaseRef ref : look.cases) {
         const Case& member = m_cases[size_t(ref) - 1];
         if (!isUnsettled(member) || !looksOf(member).contains(print))

@@ -88,8 +88,7 @@ public:
     NewsReader(Index& index, const News& news) : m_index(index), m_news(news), m_activity(storedActivity(index)) {}
 
     void store() {
-        for (auto run = m_news.runs.rbegin(); run != m_news.runs.rend(); ++run)
-            addRun(*run);
+        std::for_each(m_news.runs.rbegin(), m_news.runs.rend(), [this](const auto& run) { addRun(run); });
         for (const Json& row : m_news.history)
             addRow(row);
         m_activity.running = false;

@@ -11,7 +11,7 @@ using Written = tl::expected<void, Problem>;
 
 QString quotedCell(std::string_view text) {
     constexpr size_t Longest = 40;
-    const QString start = QString::fromUtf8(text.data(), qsizetype(std::min(text.size(), 4 * Longest)));
+    const QString start = QString::fromUtf8(QByteArrayView(text.substr(0, 4 * Longest)));
     return '"' + (start.size() > qsizetype(Longest) ? start.left(Longest) + u'…' : start) + '"';
 }
 
