@@ -29,7 +29,7 @@ void applyStray(Index& index, const Json& item) {
     subject.maker = item["source"].text();
     subject.command = Text::tr("Replies from %1").arg(subject.maker);
     subject.subject = Text::tr("Reply %1").arg(item["id"].text());
-    subject.customer = item["preview"].text().left(80).simplified();
+    subject.customer = item["correlationId"].text().left(40);
     const QStringList words{
         id, subject.command, subject.cause, subject.causeTitle, item["correlationId"].text(), item["preview"].text()};
     const bool isNew = !known || storedRejection(index, subject.ref).kind() == Json::Kind::Missing;
