@@ -81,7 +81,7 @@ Sidebar::Sidebar(Context context, const std::vector<ScreenEntry>& screens, QMenu
     auto* who = new Label(dotted({kind, tr("as %1").arg(connection.user)}), Label::Look::Small);
 
     QBoxLayout* items =
-        column({column({column({title, who}, 0), row({serverMarks(session), Stretch()})}, 6, {10, 0, 0, 4})}, 1,
+        column({column({column({title, who}, 0), row({serverMarks(session), Stretch()})}, 6, {10, 0, 0, 10})}, 1,
                {8, 10, 8, 8});
     QString section;
     for (const ScreenEntry& screen : screens) {

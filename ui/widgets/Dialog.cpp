@@ -60,13 +60,13 @@ void Dialog::reject() {
 bool Dialog::event(QEvent* event) {
     const bool handled = QDialog::event(event);
     // Qt does not fit a window to text that wraps.
-    if (event->type() == QEvent::LayoutRequest && layout()->hasHeightForWidth()) {
-        const int growth = layout()->totalHeightForWidth(width()) - height();
-        resize(width(), height() + growth);
-        // Small growth leaves the controls where they are; more must not push the buttons off the screen.
+    if (event->type() == QEvent::LayoutRequest && layout()->hasHeightForWidth())
+        resize(width(), layout()->totalHeightForWidth(width()));
+    // A dialog that grows after it has opened must not push its buttons off the screen.
+    if (event->type() == QEvent::Resize && !event->spontaneous() && isVisible() && parentWidget()) {
         const QRect room = parentWidget()->window()->geometry();
-        if (isVisible() && growth > 0 && frameGeometry().bottom() > room.bottom() - room.height() / 8)
-            move(x(), std::max(room.top(), room.center().y() - frameGeometry().height() / 2));
+        if (geometry().bottom() > room.bottom() - room.height() / 8)
+            move(x(), std::max(room.top(), room.center().y() - height() / 2));
     }
     return handled;
 }

@@ -11,6 +11,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QScrollArea>
 
 #include <set>
 
@@ -58,13 +59,15 @@ void showChanges(CodeView& view, const std::vector<desk::FieldChange>& changes) 
 PlanDialog::PlanDialog(Context context, desk::Queue queue, desk::PlanRequest request, bool oneByOne, QWidget* parent)
     : Dialog(planTitle(queue, request.choices, context.session), tr("Confirm"), parent, 700), m_context(context),
       m_queue(queue), m_request(std::move(request)), m_oneByOne(oneByOne), m_sends(reachesServer(m_request.choices)),
-      m_lines(column({}, 0)), m_remarks(paragraph()), m_changes(new CodeView(tr("Changes"), 8)),
-      m_reason(reasonField()), m_trial(new QCheckBox(tr("Try %1 first, and stop if they fail").arg(TrialSize))),
+      m_lines(column({}, 0)), m_lineArea(scrolled(m_lines)), m_remarks(paragraph()),
+      m_changes(new CodeView(tr("Changes"), 8)), m_reason(reasonField()),
+      m_trial(new QCheckBox(tr("Try %1 first, and stop if they fail").arg(TrialSize))),
       m_rate(choice(tr("Rate"), "rate")), m_pace(framed(row({m_trial, Stretch(), m_rate}))) {
     addToTitle(serverMarks(context.session));
-    body()->addLayout(column({m_lines, m_changes, m_remarks, m_reason, m_pace}, 12));
+    body()->addLayout(column({m_lineArea, m_changes, m_remarks, m_reason, m_pace}, 12));
     m_lines->addWidget(
         new Label(tr("Judging %1…").arg(casesText(qint64(m_request.choices.size()))), Label::Look::Muted));
+    m_lineArea->setFixedHeight(40);
     m_remarks->setObjectName("remarks");
     m_trial->setChecked(true);
     for (QWidget* later : std::initializer_list<QWidget*>{m_changes, m_remarks, m_pace})
@@ -149,6 +152,12 @@ void PlanDialog::presentLines() {
         taken.push_back(&Decisions::repeatEffects);
     for (const Decision decision : taken)
         m_lines->addLayout(row({decisionBox(decision)}, 0, {0, 8, 0, 0}));
+    // New lines can be measured on the event loop's next turn. Those that a small window has no room for scroll.
+    QTimer::singleShot(0, this, [this] {
+        constexpr int RestOfDialog = 330;
+        const int room = std::max(200, parentWidget()->window()->height() - RestOfDialog);
+        m_lineArea->setFixedHeight(std::clamp(m_lines->totalHeightForWidth(m_lineArea->width()), 40, room));
+    });
 }
 
 void PlanDialog::addLine(const desk::PlanLine& line, QBoxLayout* words) {

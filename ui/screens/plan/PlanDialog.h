@@ -7,6 +7,7 @@
 class QCheckBox;
 class QComboBox;
 class QLineEdit;
+class QScrollArea;
 
 namespace redrive::ui {
 
@@ -45,6 +46,7 @@ private:
     std::shared_ptr<const desk::Plan> m_plan;
     desk::RunId m_run = desk::RunId::None;
     QBoxLayout* m_lines;
+    QScrollArea* m_lineArea;
     Label* m_remarks;
     CodeView* m_changes;
     QLineEdit* m_reason;
