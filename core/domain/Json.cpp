@@ -205,6 +205,8 @@ std::vector<Json> Json::children() const {
     if (!m_document)
         return children;
     const auto& nodes = m_document->nodes;
+    constexpr int UsualChildren = 16;
+    children.reserve(std::min(nodes[m_node].next - m_node - 1, UsualChildren));
     for (int child = m_node + 1; child < nodes[m_node].next; child = nodes[child].next)
         children.push_back(Json(m_document, child));
     return children;

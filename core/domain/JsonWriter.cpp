@@ -4,6 +4,9 @@ namespace redrive {
 
 void appendJson(QByteArray& out, QByteArrayView utf8) {
     const qsizetype start = out.size();
+    // Most objects then fit, in place of growing byte by byte.
+    if (constexpr qsizetype UsualObject = 200; start == 0)
+        out.reserve(UsualObject);
     const auto needsEscape = [](unsigned char byte) { return byte < 0x20 || byte == '"' || byte == '\\'; };
     constexpr qsizetype LongestEscape = 6;
     out.resize(start + utf8.size() + 2 + (LongestEscape - 1) * std::count_if(utf8.begin(), utf8.end(), needsEscape));

@@ -30,7 +30,8 @@ Moment momentOf(const Json& event, qint64 number) {
     moment.tone = held ? Tone::Info : succeeded ? Tone::Good : Tone::Bad;
     moment.status = held ? "awaiting-approval" : succeeded ? "processed" : "error";
     moment.title = event["step"].text() + ": " + title;
-    moment.details = note.isEmpty() ? answer.left(300) : note;
+    // Spaces let a line of JSON wrap.
+    moment.details = note.isEmpty() ? answer.left(300).replace(",\"", ", \"") : note;
     moment.answer = answer;
     moment.attempt = number;
     moment.key = event["key"].text();
@@ -58,13 +59,12 @@ void addRelatives(Detail& detail, const Json& trail, const Json& parent) {
 
 QStringList factsOf(const Case& subject, const Json& trail, Instant now) {
     QStringList facts;
-    if (subject.dueAt) {
-        const QString wait = durationText(std::max(*subject.dueAt - now, Duration{}));
-        facts << (subject.standing == Standing::AwaitingChecker ? Text::tr("The engine asks the target again in %1.")
-                  : subject.offers != 0                         ? Text::tr("The next automatic retry is due in %1.")
-                                                                : Text::tr("It waits for up to %1 more."))
-                     .arg(wait);
-    }
+    if (subject.standing == Standing::AwaitingChecker)
+        facts << Text::tr("The engine keeps asking the target. If the checker has rejected the command, abort this.");
+    else if (subject.dueAt)
+        facts << (subject.offers != 0 ? Text::tr("The next automatic retry is due in %1.")
+                                      : Text::tr("It waits for up to %1 more."))
+                     .arg(durationText(std::max(*subject.dueAt - now, Duration{})));
     if (const qint64 behind = trail["waitingBehind"].integer().value_or(0); behind > 0)
         facts << Text::tr("Waiting behind it, with the order key %1: %2.")
                      .arg(trail["orderKey"].text(),

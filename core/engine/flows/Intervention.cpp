@@ -14,7 +14,7 @@ tl::unexpected<ApiError> conflict(const QString& code, const QString& message) {
 
 Outcome<> checkState(const Transaction& transaction, const Intervention& intervention) {
     const QString id = QString::number(transaction.id);
-    if (transaction.version != intervention.version)
+    if (transaction.shownVersion() != intervention.version)
         return conflict("changed", transaction.actionUser.isEmpty()
                                        ? Text::tr("Transaction %1 has changed since it was shown.").arg(id)
                                        : Text::tr("Transaction %1 has changed since it was shown. The last to act on "
@@ -130,16 +130,16 @@ const QStringList& deedNames() {
 
 std::vector<Deed> deedsFor(const Transaction& transaction) {
     using enum Deed;
-    switch (transaction.phase) {
+    switch (transaction.shownPhase()) {
     case Phase::Parked:
     case Phase::Recovering:
         if (transaction.diagnosis == redrive::nameOf(Diagnosis::IdMismatch))
             return {Retry, Continue, Replay, Rethrow, Abort, Match};
         return {Retry, Continue, Replay, Rethrow, Abort};
     case Phase::Sleeping:
-    case Phase::Held:
     case Phase::Halted:
         return {Retry, Abort};
+    case Phase::Held:
     case Phase::Queued:
     case Phase::New:
     case Phase::Ready:

@@ -75,6 +75,8 @@ QByteArray Transaction::packProgress() const {
         progress.add("fault", JsonArray().add(fault.name).add(fault.code).add(fault.message).add(fault.status));
     if (tries.stepRetries > 0 || tries.rounds > 0 || !tries.action.isEmpty())
         progress.add("tries", packTries(tries));
+    if (heldAt > 0)
+        progress.add("heldAt", heldAt);
     if (!actionUser.isEmpty())
         progress.add("action", JsonArray().add(actionKey).add(actionUser));
     if (!fields.isEmpty()) {
@@ -108,6 +110,8 @@ void Transaction::unpackProgress(const QByteArray& packed) {
         } else if (name == "action") {
             actionKey = parts.at(0).text();
             actionUser = parts.at(1).text();
+        } else if (name == "heldAt") {
+            heldAt = member.integer().value_or(0);
         } else if (name == "tries") {
             tries = unpackTries(parts);
         } else if (name == "fields") {

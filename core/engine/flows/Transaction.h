@@ -118,7 +118,12 @@ struct Transaction {
     /// The last operator's action, which its key may repeat.
     QString actionKey;
     QString actionUser;
+    /// The version at which a checker's hold began; 0 while there is none.
+    qint64 heldAt = 0;
 
+    /// What operators act on. Asking after a held command changes nothing that they see, so it does not count.
+    [[nodiscard]] qint64 shownVersion() const { return heldAt > 0 ? heldAt : version; }
+    [[nodiscard]] Phase shownPhase() const { return heldAt > 0 ? Phase::Held : phase; }
     [[nodiscard]] const StepRecord* findRecord(const QString& stepName) const;
     /// Made if there is none. Valid until the next one is made.
     StepRecord& record(const QString& stepName);

@@ -161,10 +161,17 @@ bool TransactionStore::hasChild(qint64 parent, Phase from, Phase to) const {
 
 void TransactionStore::save(Transaction& transaction, Phase phase, std::optional<Instant> dueAt) {
     const Phase before = std::exchange(transaction.phase, phase);
+    const bool wasHeld = transaction.heldAt > 0;
     transaction.dueAt = dueAt;
     transaction.changedAt = m_scope.now();
     transaction.noticed |= transaction.failures > 0 || phase == Phase::Held || phase == Phase::Halted;
     ++transaction.version;
+    const StepRecord* current = transaction.findRecord(transaction.step);
+    const bool stillHeld = transaction.heldAt > 0 && (phase == Phase::Held || phase == Phase::Calling) && current &&
+                           current->is(StepRecord::Held);
+    if (!stillHeld)
+        transaction.heldAt = phase == Phase::Held ? transaction.version : 0;
+    const bool holdEnded = wasHeld && !stillHeld;
     // To a desk, one that is marked, ready or calling is simply under way.
     const auto isUnderWay = [](Phase each) { return each >= Phase::Marked && each <= Phase::Calling; };
     const auto update = [&](const QString& statement, const auto&... more) {
@@ -175,7 +182,8 @@ void TransactionStore::save(Transaction& transaction, Phase phase, std::optional
                                    "changed_at = ?, progress = ? WHERE id = ?";
     static const QString announced = pattern.arg("change_number = ?, ");
     static const QString quiet = pattern.arg("");
-    if (transaction.noticed && (phase == Phase::Marked || !isUnderWay(before) || !isUnderWay(phase)))
+    if (transaction.noticed && !stillHeld &&
+        (holdEnded || phase == Phase::Marked || !isUnderWay(before) || !isUnderWay(phase)))
         update(announced, m_changes.next());
     else
         update(quiet);

@@ -92,9 +92,9 @@ void addOrder(JsonObject& item, sql::Database& database, const Transaction& tran
 } // namespace
 
 JsonObject describe(const Transaction& transaction) {
-    const Phase phase = transaction.phase;
+    const Phase phase = transaction.shownPhase();
     JsonObject item;
-    item.add("id", transaction.id).add("version", transaction.version).add("flow", transaction.flow);
+    item.add("id", transaction.id).add("version", transaction.shownVersion()).add("flow", transaction.flow);
     item.add("status", statusOf(phase)).add("state", stateOf(phase)).add("phase", nameOf(phase));
     item.add("step", transaction.step).add("maker", transaction.maker).addPresent("parent", transaction.parent);
     item.add("startedAt", epochMs(transaction.startedAt)).add("changedAt", epochMs(transaction.changedAt));
@@ -105,7 +105,7 @@ JsonObject describe(const Transaction& transaction) {
         item.add("evidence", transaction.evidence).add("advice", adviceOn(*diagnosis));
         item.add("outcomeUnknown", record && record->is(StepRecord::InDoubt));
     }
-    if (transaction.dueAt && phase >= Phase::Sleeping)
+    if (transaction.dueAt && transaction.phase >= Phase::Sleeping)
         item.add("dueAt", epochMs(*transaction.dueAt));
     if (const policies::Fault& fault = transaction.fault; !fault.name.isEmpty())
         item.add("fault", JsonObject().add("name", fault.name).add("code", fault.code).add("message", fault.message));

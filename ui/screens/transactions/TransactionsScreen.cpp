@@ -45,6 +45,9 @@ TransactionsScreen::TransactionsScreen(Context context)
     forCursor->setMenu(cursorMenu);
     list().addTool(forChosen);
     pane().addButton(forCursor);
+    // Four buttons fit the pane only with short words.
+    findChild<QAction*>("retryOne")->setIconText(tr("Retry"));
+    findChild<QAction*>("edit")->setIconText(tr("Edit"));
     connect(&pane(), &DetailPane::changed, this, &TransactionsScreen::present);
 }
 

@@ -1,0 +1,168 @@
+#include "core/desk/Detail.h"
+#include "tests/flows/FlowRig.h"
+#include "tests/support/desk/FaultyProxy.h"
+#include "tests/support/desk/Redrivectl.h"
+#include "tests/support/desk/TestDesk.h"
+
+namespace redrive::test {
+
+using namespace desk;
+using namespace std::chrono_literals;
+
+/// The Transactions queue, from the desk and the command line.
+class QueueTest : public QObject {
+    Q_OBJECT
+
+    static void park(FlowRig& rig, int count, const Target::Response& failure = {503}) {
+        rig.target.answer("/b", {failure});
+        QList<qint64> ids;
+        for (int number = 0; number < count; ++number)
+            ids << rig.start(R"({"account":7,"amount":10.10,"currency":"USD"})");
+        for (const qint64 id : ids)
+            rig.await(id, "parked");
+        rig.target.answer("/b", {{200}});
+    }
+    static Plan planAll(const TestDesk& desk, Decisions decisions = {}) {
+        return desk.plan(desk.find({}, Queue::Transactions), Action::Retry, decisions);
+    }
+
+private slots:
+    void initTestCase_data() { onBothStores(); }
+
+    void aBulkRetryTakesFewRequestsAndWaitsForOutcomes() {
+        FlowRig rig(step("a") + step("b"));
+        park(rig, 60);
+        FaultyProxy proxy(rig.engine.baseUrl());
+        const TestDesk desk(proxy.baseUrl());
+        const Plan plan = planAll(desk);
+        QCOMPARE(moneyText(plan.readyAmounts), "USD 606.00");
+        rig.target.answer("/b", {{400}, {200}});
+        QCOMPARE(summaryOf(desk.run(plan)), "finished: 59 succeeded, 1 failed");
+        QVERIFY(proxy.commands().size() < 30);
+        QCOMPARE(rig.target.received("/a").size(), 60);
+        QCOMPARE(rig.target.received("/b").size(), 120);
+        QCOMPARE(desk.find({}, Queue::Transactions).size(), 1);
+        QCOMPARE(desk.journal("outcome:succeeded").size(), 59);
+    }
+
+    void theTrialStopsARunWhoseTargetIsStillDown() {
+        FlowRig rig(step("b"));
+        park(rig, 30);
+        rig.target.answer("/b", {{503}});
+        const TestDesk desk(rig.engine.baseUrl());
+        const Run run = desk.run(planAll(desk));
+        QCOMPARE(run.state, RunState::Paused);
+        QCOMPARE(run.count(Outcome::Failed), rig.target.received().size() - 30);
+        rig.target.answer("/b", {{200}});
+        QCOMPARE(must(carryOut(*desk, run.id)).count(Outcome::Succeeded), 30 - run.count(Outcome::Failed));
+    }
+
+    void aLostAnswerRetriesNothingTwice() {
+        FlowRig rig(step("b"));
+        park(rig, 3, {400});
+        FaultyProxy proxy(rig.engine.baseUrl());
+        proxy.setHandler(
+            [first = std::make_shared<bool>(true)](const auto&, const auto& forward) -> std::optional<test::Reply> {
+                return std::exchange(*first, false) ? test::Reply{} : (forward(), test::Reply{});
+            });
+        const TestDesk desk(proxy.baseUrl());
+        QCOMPARE(summaryOf(desk.run(planAll(desk))), "finished: 3 succeeded");
+        QCOMPARE(rig.target.received().size(), 6);
+    }
+
+    void aSecondDeskActsOnlyOnWhatItSaw() {
+        FlowRig rig(step("b"));
+        park(rig, 1);
+        const TestDesk first(rig.engine.baseUrl());
+        const TestDesk second(rig.engine.baseUrl(), {.user = "operator2"});
+        const Plan stale = planAll(second);
+        rig.target.answer("/b", {{503}});
+        QCOMPARE(summaryOf(first.run(planAll(first))), "finished: 1 failed");
+        QCOMPARE(second.items(second.run(stale)).at(0).reason, Reason::Changed);
+        QCOMPARE(rig.target.received().size(), 2);
+        QCOMPARE(TestDesk(rig.engine.baseUrl(), {.user = "maker"}).outlooks({}, Queue::Transactions),
+                 QStringList{"No permission"});
+    }
+
+    void anOutcomeThatTakesTooLongIsSettledLater() {
+        FlowRig rig(step("b", "retry = { count = 1, interval = 5 }"));
+        rig.target.answer("/b", {{400}, {503}, {200}});
+        rig.await(rig.start(), "parked");
+        const TestDesk desk(rig.engine.baseUrl(), {.patience = 200ms, .clock = rig.clock.clock()});
+        const Run run = desk.run(planAll(desk));
+        QCOMPARE(summaryOf(run), "finished: 1 unknown");
+        rig.await(1, "sleeping");
+        QCOMPARE(desk.outlooks("state:retrying", Queue::Transactions), QStringList{"Retry due"});
+        rig.runUntil(1, "completed");
+        must(desk->sync());
+        QCOMPARE(summaryOf(must(findRun(*desk, run.id))), "finished: 1 succeeded");
+    }
+
+    void aHeldOneCanBeAbortedWhileTheEngineAsksAfterIt() {
+        FlowRig rig(step("b"));
+        rig.target.answer("/b", {{200, R"({"rollbackTransaction":true})"}, replayed(425)});
+        rig.await(rig.start(), "held");
+        const TestDesk desk(rig.engine.baseUrl());
+        QCOMPARE(desk.outlooks({}, Queue::Transactions), QStringList{"Awaiting approval"});
+        const Plan plan = desk.plan(desk.find({}, Queue::Transactions), Action::Abort);
+        rig.clock.advance(5s);
+        QTRY_COMPARE_WITH_TIMEOUT(rig.target.received().size(), 2, 60'000);
+        QCOMPARE(summaryOf(desk.run(plan)), "finished: 1 succeeded");
+        QCOMPARE(rig.read(1)["state"].text(), "closed.aborted");
+    }
+
+    void aFlowsFailedCommandHasOneOwner() {
+        const FlowRig rig("[[flow.step]]\nname = 'take'\nledger = 'WITHDRAWAL_SAVINGSACCOUNT'\ntarget = '1'");
+        const qint64 account = rig.engine.openAccount(5);
+        rig.await(rig.start(transactionBody(TestClock::firstDay(), "8")), "parked");
+        const TestDesk desk(rig.engine.baseUrl());
+        QCOMPARE(desk.outlooks(), QStringList{"Sent by a flow"});
+        const Plan plan =
+            desk.plan(desk.find({}, Queue::Transactions), Action::Retry, {}, {{"transactionAmount", "3"}});
+        QCOMPARE(summaryOf(desk.run(plan)), "finished: 1 succeeded");
+        QCOMPARE(rig.engine.balance(account).text(), "2.00");
+        const JournalEntry entry = desk.journal("outcome:succeeded").at(0);
+        QCOMPARE(entry.before + " / " + entry.after, "transactionAmount: 8 / transactionAmount: 3");
+    }
+
+    void theVerbsShowRetryAndResolve() {
+        FlowRig rig(step("a") + step("b"));
+        park(rig, 4, replayed(500));
+        const Redrivectl ctl(rig.engine.baseUrl());
+        const QStringList yes{"--yes", "--reason", "a test"};
+        const Json shown = ctl.json({"show", "transactions", "1"});
+        QCOMPARE(shown["steps"].raw().toByteArray(), R"([{"name":"a","state":"done"},{"name":"b","state":"failed"}])");
+        QCOMPARE(shown["attempts"].children().at(1)["statusCode"].integer(), 500);
+
+        QCOMPARE(ctl.json(QStringList{"retry", "transactions", "--all"} + yes, 1)["plan"]["needsDecision"].integer(),
+                 4);
+        const QStringList fromA{"retry", "transactions", "--id", "1", "--new-key", "--from", "a"};
+        QVERIFY_CONTAINS(ctl.run(fromA + QStringList{"--dry-run"}).output, "run again under their old keys");
+        QCOMPARE(ctl.json(fromA + yes)["outcome"]["succeeded"].integer(), 1);
+        QCOMPARE(ctl.run(QStringList{"retry", "transactions", "--all", "--from", "z"} + yes).status, 2);
+        for (const auto& [id, action] : {std::pair{"2", "continue"}, {"3", "abort"}, {"4", "rethrow"}})
+            QCOMPARE(ctl.json(QStringList{"resolve", "--id", id, "--action", action} + yes)["outcome"]["succeeded"]
+                         .integer(),
+                     1);
+        QCOMPARE(ctl.json(QStringList{"retry", "transactions", "--id", "3"} + yes, 1)["plan"]["blocked"].integer(), 1);
+        QCOMPARE(ctl.json({"status"})["queues"]["transactions"].integer(), 0);
+        QCOMPARE(rig.target.received().size(), 8 + 2);
+    }
+
+    void theSampleHasParkedTransactionsThatARetryCompletes() {
+        if (onPostgres())
+            QSKIP("The sample is an SQLite store.");
+        const QTemporaryDir folder;
+        const Redrivectl ctl({});
+        QCOMPARE(ctl.run({"sample", "--data", folder.path(), "--commands", "1000"}).status, 0);
+        const Json result =
+            ctl.json({"retry", "transactions", "--all", "--yes", "--reason", "a test", "--data", folder.path()});
+        QCOMPARE(result["outcome"]["succeeded"].integer(), 46);
+    }
+};
+
+REDRIVE_SUITE(QueueTest)
+
+} // namespace redrive::test
+
+#include "QueueTest.moc"

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/domain/Time.h"
+#include "core/domain/Worker.h"
+
+#include <QMap>
+
+#include <mutex>
+
+class QTcpServer;
+class QTcpSocket;
+
+namespace redrive::test {
+
+/// A real HTTP service on loopback, which records what it is sent and answers each path as the test says.
+class Target {
+public:
+    struct Received {
+        QString path;
+        /// By lower-case name.
+        QMap<QString, QString> headers;
+        QByteArray body;
+        Instant at;
+    };
+    struct Response {
+        static constexpr int Never = 0;
+        static constexpr int HangUp = -1;
+        int status = 200;
+        QByteArray body = "{}";
+        QByteArray header;
+    };
+
+    explicit Target(Clock clock);
+    ~Target();
+    Q_DISABLE_COPY_MOVE(Target)
+
+    [[nodiscard]] QByteArray url() const { return m_url; }
+    /// For the paths that start so: one response a request, and the last from then on. Others get 200.
+    void answer(const QString& path, const QList<Response>& responses);
+    [[nodiscard]] QList<Received> received(const QString& path = "/") const;
+    [[nodiscard]] QStringList paths() const;
+    /// "aab": a letter for each request, the same for the same key.
+    [[nodiscard]] QString keyPattern(const QString& path = "/") const;
+
+private:
+    void serve(QTcpSocket& socket, QByteArray& bytes);
+
+    Clock m_clock;
+    QByteArray m_url;
+    mutable std::mutex m_mutex;
+    QMap<QString, QList<Response>> m_responses;
+    QList<Received> m_received;
+    std::unique_ptr<QTcpServer> m_server;
+    Worker m_thread{"target"};
+};
+
+[[nodiscard]] inline Target::Response replayed(int status, const QByteArray& body = "{}") {
+    return {status, body, "x-served-from-cache: true"};
+}
+
+} // namespace redrive::test
