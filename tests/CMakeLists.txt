@@ -31,7 +31,7 @@ add_dependencies(flows_tests redrivectl)
 redrive_tests(client redrive_test_fineract Qt6::Network)
 add_dependencies(client_tests redrivectl)
 redrive_tests(contract redrive_test_desk)
-redrive_tests(ui WIDGETS PRIVATE redrive_test_desk redrive_shell)
+redrive_tests(ui WIDGETS PRIVATE redrive_test_fineract redrive_shell)
 redrive_tests(replies redrive_test_desk PRIVATE PkgConfig::Kafka)
 add_dependencies(replies_tests redrivectl)
 
