@@ -1,10 +1,11 @@
+#include "ui/screens/connections/ConnectionDialog.h"
 #include "tests/support/core/Suite.h"
 #include "tests/support/fineract/MemoryKeychain.h"
 #include "tests/support/fineract/StandInFineract.h"
 #include "tests/support/fineract/TlsServer.h"
-#include "ui/screens/connections/ConnectionDialog.h"
 
 #include <QCheckBox>
+#include <QLineEdit>
 
 using namespace redrive;
 using namespace redrive::test;
@@ -25,7 +26,8 @@ class ConnectionDialogTest : public QObject {
         connect(m_dialog, &ui::ConnectionDialog::chosen, this,
                 [this](const client::Connection&, const client::Secrets& secrets) { m_chosen = secrets; });
         m_dialog->open();
-        for (const auto& [name, text] : {std::pair{"address", server.toString()}, {"user", "operator"}, {"password", "secret"}, {"name", "live"}})
+        for (const auto& [name, text] :
+             {std::pair{"address", server.toString()}, {"user", "operator"}, {"password", "secret"}, {"name", "live"}})
             QTest::keyClicks(m_dialog->findChild<QLineEdit*>(name), text);
     }
     /// Waits until it shows and works.

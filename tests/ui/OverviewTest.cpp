@@ -27,7 +27,7 @@ class OverviewTest : public QObject {
 
 private slots:
     void aBarOpensExactlyItsCases() {
-        std::atomic<Instant> now = std::chrono::floor<std::chrono::hours>(systemNow()) - 9h + 10min;
+        std::atomic<Instant> now = Instant(std::chrono::floor<std::chrono::hours>(systemNow()) - 9h + 10min);
         const FailingBank bank({.clock = [&] { return now.load(); }});
         const Instant badHour = now;
         bank.failClients(7);
@@ -45,7 +45,8 @@ private slots:
 
         constexpr int Recovered = 0;
         constexpr int StillOpen = 2;
-        for (const auto& [series, tone, cases] : {std::tuple{StillOpen, desk::Tone::Bad, 4}, {Recovered, desk::Tone::Good, 3}}) {
+        for (const auto& [series, tone, cases] :
+             {std::tuple{StillOpen, desk::Tone::Bad, 4}, {Recovered, desk::Tone::Good, 3}}) {
             const QPoint middle = view.barRect(slot, series).center().toPoint();
             QCOMPARE(view.viewport()->grab().toImage().pixelColor(middle), ui::currentTheme()[tone].mark);
             QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, middle);
@@ -112,7 +113,9 @@ private slots:
         bank.failClients(1, 4);
         TestWindow app(bank.baseUrl(), "operator", state);
         app.awaitCases(4);
-        app.until([&] { return std::ranges::count(app.window().findChild<QMenu*>("views")->actions(), "Spare", &QAction::text) == 1; });
+        app.until([&] {
+            return std::ranges::count(app.window().findChild<QMenu*>("views")->actions(), "Spare", &QAction::text) == 1;
+        });
         app.press(Qt::Key_K, Qt::ControlModifier);
         app.type("views spare");
         app.press(Qt::Key_Return);
@@ -151,7 +154,8 @@ private slots:
             ctl.environment.remove(variable);
         ctl.json({"handover", "--output", m_folder.filePath("night.pdf")});
         QVERIFY(must(readFile(m_folder.filePath("night.pdf"))).startsWith("%PDF"));
-        QVERIFY_CONTAINS(ctl.json({"handover", "--output", m_folder.filePath("no/night.pdf")}, 2)["error"].text(), "Cannot write");
+        QVERIFY_CONTAINS(ctl.json({"handover", "--output", m_folder.filePath("no/night.pdf")}, 2)["error"].text(),
+                         "Cannot write");
     }
 };
 

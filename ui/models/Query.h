@@ -19,11 +19,11 @@ public:
     /// The same question on newer data: the answer under way still counts, or steady change would starve the screen.
     template <class Work, class Handler> void askAgain(Work work, Handler handler) {
         m_next = [this, work = std::move(work), handler = std::move(handler), generation = m_generation] {
-            m_session.read(this, work, [this, handler, generation](auto answer) {
+            m_session.read(this, work, [this, handler, generation](auto&& answer) {
                 m_busy = false;
                 startNext();
                 if (generation == m_generation)
-                    handler(std::move(answer));
+                    handler(std::forward<decltype(answer)>(answer));
             });
         };
         startNext();

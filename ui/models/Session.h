@@ -35,11 +35,12 @@ public:
     }
     /// The same for work that changes something: the screens are refreshed after it.
     template <class Work, class Handler> void change(QObject* receiver, Work work, Handler handler) {
-        fetch(this, std::move(work), [this, guard = QPointer<QObject>(receiver), handler](auto answer) {
-            readStatus();
-            if (guard)
-                handler(std::move(answer));
-        });
+        fetch(this, std::move(work),
+              [this, guard = QPointer<QObject>(receiver), handler = std::move(handler)](auto&& answer) {
+                  readStatus();
+                  if (guard)
+                      handler(std::forward<decltype(answer)>(answer));
+              });
     }
 
     /// Stores a confirmed plan and sends it. The run goes on whatever becomes of `receiver`.

@@ -168,7 +168,7 @@ void Reading::enterRecords(const std::stop_token& stop) {
 
 Reading::Batch Reading::readBatch(RecordReader& reader) const {
     Batch batch{reader.position().offset};
-    while (qint64(batch.inputs.size() + batch.rejections.size()) < RecordsACommit &&
+    while (std::ssize(batch.inputs) + std::ssize(batch.rejections) < RecordsACommit &&
            reader.position().offset - batch.from < BytesACommit) {
         const Record* record = reader.next();
         batch.last = !record;

@@ -125,7 +125,7 @@ flows::StepResult ReplyStep::advance(Context& context, ReplyWait& wait) const {
             return next;
     }
     if (wait.reply) {
-        const Reply reply = findReply(context.scope.database(), *wait.reply).value();
+        const StoredReply reply = findReply(context.scope.database(), *wait.reply).value();
         const Meaning::Kind kind = meaningOf(reply).kind;
         if (wait.stage != Stage::Taken || kind == Meaning::Kind::Completed)
             return takeReply(context, wait, reply);

@@ -33,8 +33,8 @@ constexpr std::array OrderKinds{OrderKind{"Rent", Recurrence::Unit::Months, Prio
 
 class StandingOrders {
 public:
-    StandingOrders(sql::Database& database, QDate firstDay, QTimeZone zone)
-        : m_database(database), m_firstDay(firstDay), m_zone(std::move(zone)) {
+    StandingOrders(sql::Database& database, QDate firstDay, const QTimeZone& zone)
+        : m_database(database), m_firstDay(firstDay), m_zone(zone) {
         for (sql::Rows rows = database.select("SELECT id FROM clients ORDER BY id LIMIT ?", Payers); rows.next();)
             m_clients.push_back(rows.integer());
     }

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-struct csv_parser;
+struct csv_parser; // NOLINT(readability-identifier-naming): libcsv's name
 
 namespace redrive::engine::intake {
 
