@@ -155,8 +155,8 @@ private slots:
         const QTemporaryDir folder;
         const Redrivectl ctl({});
         QCOMPARE(ctl.run({"sample", "--data", folder.path(), "--commands", "1000"}).status, 0);
-        const Json result =
-            ctl.json({"retry", "transactions", "--all", "--yes", "--reason", "a test", "--data", folder.path()});
+        const Json result = ctl.json({"retry", "transactions", "--filter", "insufficient", "--yes", "--reason",
+                                      "a test", "--data", folder.path()});
         QCOMPARE(result["outcome"]["succeeded"].integer(), 46);
     }
 };
