@@ -21,8 +21,8 @@ class SignInTest : public QObject {
     }
     Result<Checkup> tryIt() { return checkUp(m_connection, m_secrets, systemNow()); }
     QString findingOn(const QString& topic) {
-        const std::vector<Finding> findings = must(tryIt()).findings;
-        const auto found = std::ranges::find(findings, topic, &Finding::topic);
+        const std::vector<client::Finding> findings = must(tryIt()).findings;
+        const auto found = std::ranges::find(findings, topic, &client::Finding::topic);
         return found == findings.end() ? QString() : nameOf(found->level) + ": " + found->text;
     }
 

@@ -15,7 +15,8 @@ class AccessTest : public QObject {
             return "viewer";
         const QStringList ledger{
             "clients", "groups", "centers", "savingsaccounts", "accounttransfers", "standinginstructions", "batches"};
-        return ledger.contains(resource) ? "maker" : "operator";
+        const QStringList fromSenders{"/recovery/flows/{name}/transactions", "/recovery/replies"};
+        return ledger.contains(resource) || fromSenders.contains(route.pattern) ? "maker" : "operator";
     }
 
 private slots:
