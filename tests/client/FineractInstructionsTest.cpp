@@ -16,7 +16,7 @@ class FineractInstructionsTest : public QObject {
     std::unique_ptr<TestDesk> m_desk;
 
     void setBusinessDate(const QByteArray& date) {
-        m_fineract->answer("/businessdate", R"([{"type":"BUSINESS_DATE","date":")" + date + R"("}])");
+        m_fineract->answer("/businessdate", "[{\"type\":\"BUSINESS_DATE\",\"date\":\"" + date + "\"}]");
         must((*m_desk)->sync());
     }
 
@@ -50,8 +50,9 @@ private slots:
         QStringList cases;
         for (const CaseRow& row : m_desk->rows({}, Queue::Instructions))
             cases << row.item.id + ": " + row.item.causeTitle;
+        cases.sort(); // The paying order differs: later versions do not show priorities.
         QCOMPARE(cases,
-                 QStringList({"run@2027-01-02: The run failed and paid nothing", "2@2027-01-02: Short of funds"}));
+                 QStringList({"2@2027-01-02: Short of funds", "run@2027-01-02: The run failed and paid nothing"}));
         QCOMPARE(m_desk->plan(m_desk->find({}, Queue::Instructions)).tally[Verdict::Blocked], 2);
         const JobActivity activity = must(jobActivity(**m_desk));
         QVERIFY_CONTAINS(activity.runs.at(0).error, "Insufficient account balance");
@@ -66,7 +67,7 @@ private slots:
 
     void aDateThatFineractWouldPayAgainIsRefused() {
         const auto transfer = [](const QByteArray& date) -> QByteArray {
-            return R"({"transferDescription":"Rent Standing instruction trasfer ","transferDate":")" + date + R"("})";
+            return "{\"transferDescription\":\"Rent Standing instruction trasfer \",\"transferDate\":\"" + date + "\"}";
         };
         m_fineract->answer("/accounttransfers",
                            R"({"pageItems":[)" + transfer("2027-01-04") + ',' + transfer("2027-01-03") + "]}");

@@ -113,7 +113,7 @@ private slots:
             QTRY_VERIFY_WITH_TIMEOUT(service.hasPendingConnections(), 60'000);
             QTcpSocket* call = service.nextPendingConnection();
             QByteArray request;
-            QTRY_VERIFY_WITH_TIMEOUT((request += call->readAll()).contains(expected), 60'000);
+            QTRY_VERIFY_WITH_TIMEOUT(request.append(call->readAll()).contains(expected), 60'000);
             QVERIFY(request.startsWith("POST /bad HTTP"));
             call->write("HTTP/1.1 " + status + "\r\nConnection: close\r\nContent-Length: 0\r\n\r\n");
         }

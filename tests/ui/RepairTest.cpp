@@ -17,17 +17,19 @@ class RepairTest : public QObject {
 private slots:
     void repairsManyAndOneAndResubmitsThem() {
         const InboxEngine engine;
-        engine.deliver(QByteArray(DepositsHeader) + "1,1.00,2027-03-01,good\n1,20.00,01/02/2027,a\n1,30.00,02/01/2027,b\n"
-                                                    "1,4O0,2027-03-01,<b>c</b>\n1,,2027-03-01,left\n");
+        engine.deliver(QByteArray(DepositsHeader) +
+                       "1,1.00,2027-03-01,good\n1,20.00,01/02/2027,a\n1,30.00,02/01/2027,b\n"
+                       "1,4O0,2027-03-01,<b>c</b>\n1,,2027-03-01,left\n");
         TestWindow app(engine.baseUrl());
         app.go("rejections");
+        app.click("Show all 4");
         app.click("Repair 4…");
         app.see("0 of 4 valid");
-        QCOMPARE(app.cell("repair", 0, "cell:date"), "✕ 01/02/2027");
+        QCOMPARE(app.cell("repair", 0, "cell:date"), "✕ 01/02/2027\nA date can be read in two ways");
         app.find<QComboBox>("fixForm").setFocus();
         app.press(Qt::Key_Down);
         app.see("2 of 4 valid");
-        QCOMPARE(app.cell("repair", 0, "cell:date"), "2027-02-01");
+        QCOMPARE(app.cell("repair", 0, "cell:date").section(QChar::LineFeed, 0, 0), "2027-02-01");
 
         auto& grid = app.find<ui::Table>("repair");
         const QPoint amount = grid.visualRect(grid.model()->index(2, 2)).center();
@@ -42,7 +44,7 @@ private slots:
         QCOMPARE(engine.settledBalance(), "1451.00");
 
         app.filter("id:3 state:any", 1);
-        app.see("Resolved");
+        app.see("Case 3 · resolved");
         app.click("bytes");
         QVERIFY_CONTAINS(app.find<ui::CodeView>("bytes").toPlainText(), "31 2c 34 4f 30");
     }
