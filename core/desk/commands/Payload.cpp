@@ -96,17 +96,19 @@ Print Payload::keyPrint(const QString& key) const {
         QString(m_row.action % u'\n' % m_row.entity % u'\n' % (m_row.keyIgnoresCase ? key.toLower() : key)).toUtf8());
 }
 
-QByteArray Payload::aim() const {
-    QByteArray aim = QString(m_row.action % u'\n' % m_row.entity % u'\n' % m_row.path).toUtf8();
+const QByteArray& Payload::aim() const {
+    if (!m_aim.isEmpty())
+        return m_aim;
+    m_aim = QString(m_row.action % u'\n' % m_row.entity % u'\n' % m_row.path).toUtf8();
     for (const char* field :
          {"fromAccountType", "fromAccountId", "toAccountType", "toAccountId", "clientId", "groupId", "chargeId"})
-        aim.append('\n').append(m_json[field].utf8());
-    return aim;
+        m_aim.append('\n').append(m_json[field].utf8());
+    return m_aim;
 }
 
 Print Payload::target() const {
     // What is being created has no id yet but its sender's.
-    return printOf(m_row.action == u"CREATE" ? aim().append('\n').append(m_json["externalId"].utf8()) : aim());
+    return m_row.action == u"CREATE" ? printOf(aim() + '\n' + m_json["externalId"].bytes()) : printOf(aim());
 }
 
 Print Payload::look() const {

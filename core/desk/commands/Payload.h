@@ -36,11 +36,12 @@ public:
     [[nodiscard]] QString customer() const;
 
 private:
-    [[nodiscard]] QByteArray aim() const;
+    [[nodiscard]] const QByteArray& aim() const;
     [[nodiscard]] std::optional<qint64> savingsAccount(const char* action, const QByteArray& side) const;
 
     const client::CommandRow& m_row;
     Json m_json;
+    mutable QByteArray m_aim;
 };
 
 /// Replaces every password in the payload, and any echo of it in the answer, and marks the row as masked.

@@ -1,5 +1,6 @@
 #include "core/engine/policies/FaultTest.h"
 
+#include "core/domain/Amount.h"
 #include "core/domain/Json.h"
 #include "core/domain/Text.h"
 
@@ -59,13 +60,12 @@ QStringList valuesAt(const Fault& fault, const QStringList& steps) {
 bool comparesAs(const QString& sign, const QString& left, const QString& right, bool numeric) {
     if (!numeric && sign == "=")
         return left == right;
-    bool leftIsNumber = false;
-    bool rightIsNumber = false;
-    const double first = left.toDouble(&leftIsNumber);
-    const double second = right.toDouble(&rightIsNumber);
-    if (!leftIsNumber || !rightIsNumber)
+    // Exactly, since a test may compare an amount or a long id.
+    const Result<Amount> first = Amount::parse(left.trimmed().toUtf8(), Amount::WholeDigitsOfTotals);
+    const Result<Amount> second = Amount::parse(right.trimmed().toUtf8(), Amount::WholeDigitsOfTotals);
+    if (!first || !second)
         return false;
-    return first == second ? sign.endsWith('=') : sign.startsWith(first < second ? '<' : '>');
+    return *first == *second ? sign.endsWith('=') : sign.startsWith(*first < *second ? '<' : '>');
 }
 
 bool anyPair(const Operand& left, const Operand& right,

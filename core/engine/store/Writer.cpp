@@ -54,7 +54,7 @@ Result<> Writer::connect() {
         // Random keys dirty the whole key index. Rarer checkpoints copy each of its pages less often.
         // Payments land all over the accounts and their index, which 64 MB hold for half a million accounts.
         if (m_database->dialect() == sql::Dialect::Sqlite) {
-            m_database->execute("PRAGMA wal_autocheckpoint = 30000");
+            m_database->execute("PRAGMA wal_autocheckpoint = 16000");
             m_database->execute("PRAGMA cache_size = -65536");
         }
         sql::Transaction transaction(*m_database);

@@ -97,7 +97,7 @@ engine::Answer StandInFineract::listAudits(const QUrlQuery& query) {
         JsonObject item;
         item.add("id", rows.integer()).add("actionName", rows.text()).add("entityName", rows.text());
         item.add("url", rows.text()).add("madeOnDate", rows.integer()).add("maker", "gateway");
-        const QString shown = statuses[rows.number()];
+        const QString& shown = statuses[rows.number()];
         item.addPresent("processingResult", old ? QString() : shown);
         items.add(item.addPresent("commandAsJson", query.hasQueryItem("includeJson") ? rows.text() : QString()));
     }

@@ -50,7 +50,7 @@ TenantDatabase::TenantDatabase(sql::Dialect dialect)
         m_database->execute(statement);
 }
 
-qint64 TenantDatabase::add(LoggedCommand command) const {
+qint64 TenantDatabase::add(const LoggedCommand& command) const {
     const qint64 id = command.id > 0
                           ? command.id
                           : m_database->integer("SELECT MAX(id) FROM m_portfolio_command_source").value_or(0) + 1;

@@ -35,7 +35,7 @@ public:
     [[nodiscard]] QUrl url() const { return m_url; }
     sql::Database* operator->() const { return m_database.get(); }
 
-    qint64 add(LoggedCommand command) const;
+    qint64 add(const LoggedCommand& command) const;
     void setStatus(qint64 id, CommandStatus status) const;
     void remove(qint64 id) const;
     /// The address of a new user with SELECT on these, such as "m_appuser(id,username)", and the password `password`.
