@@ -15,6 +15,7 @@
 #include <QBoxLayout>
 #include <QCloseEvent>
 #include <QMenuBar>
+#include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
 
@@ -26,7 +27,8 @@ MainWindow::MainWindow() {
     applyTheme(theme.isEmpty() ? currentThemeKind() : theme == "dark" ? ThemeKind::Dark : ThemeKind::Light);
     setWindowIcon(applicationIcon());
     setMinimumSize(1100, 620);
-    resize(1440, 860);
+    // A title bar needs room too, or the buttons at the foot would be off the screen.
+    resize(QSize(1440, 860).boundedTo(screen()->availableSize().shrunkBy({4, 40, 4, 8})));
     restoreGeometry(settings.value("window/geometry").toByteArray());
 
     m_pages = new QStackedWidget;
