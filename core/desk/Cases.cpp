@@ -78,9 +78,10 @@ CaseRefs sorted(Index& index, const CasePointers& cases, Column column) {
 }
 
 QString fieldsLine(const QByteArray& payload) {
-    static const QSet<QString> routine{"locale",        "dateFormat",    "fromOfficeId", "toOfficeId",
-                                       "fromClientId",  "toClientId",    "officeId",     "fromAccountType",
-                                       "toAccountType", "fromAccountId", "toAccountId", "transferAmount", "transactionAmount"};
+    static const QSet<QString> routine{"locale",           "dateFormat",    "fromOfficeId", "toOfficeId",
+                                       "fromClientId",     "toClientId",    "officeId",     "fromAccountType",
+                                       "toAccountType",    "fromAccountId", "toAccountId",  "transferAmount",
+                                       "transactionAmount"};
     QStringList parts;
     for (const Field& field : fieldsOf(Json::parseOrMissing(payload))) {
         if (!routine.contains(field.name))

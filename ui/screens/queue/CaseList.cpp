@@ -49,7 +49,8 @@ CaseList::CaseList(Session& session, desk::Queue queue, Columns<desk::CaseRow> c
     m_count->setObjectName("count");
     m_count->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     const bool rejections = queue == desk::Queue::Rejections;
-    for (const QString& title : {approvals ? tr("Kind") : tr("Cause"), rejections ? tr("File") : tr("Command"), rejections ? tr("Inbox") : tr("Maker"), tr("Owner")})
+    for (const QString& title : {approvals ? tr("Kind") : tr("Cause"), rejections ? tr("File") : tr("Command"),
+                                 rejections ? tr("Inbox") : tr("Maker"), tr("Owner")})
         m_grouping->addItem(tr("Group: %1").arg(title), title);
     m_grouping->addItem(tr("No groups"));
     m_tools = row({{m_filter, 1}, m_grouping});

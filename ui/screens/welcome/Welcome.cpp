@@ -55,8 +55,8 @@ Welcome::Welcome() : m_problem(new Banner), m_doing(new Label({}, Label::Look::M
              sample),
          choiceCard("server", tr("Connect to a server"),
                     tr("Apache Fineract, or a Redrive engine that your team runs."), server),
-         choiceCard("engine", tr("Use the embedded engine"),
-                    tr("An engine on this machine, which starts empty."), embedded)},
+         choiceCard("engine", tr("Use the embedded engine"), tr("An engine on this machine, which starts empty."),
+                    embedded)},
         10));
     m_choices->setFocusProxy(sample);
     m_waiting = framed(column({m_doing, m_progress}));
