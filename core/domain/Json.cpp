@@ -3,6 +3,7 @@
 #include "core/domain/JsonWriter.h"
 #include "core/domain/Text.h"
 
+#include <charconv>
 #include <simdjson.h>
 
 namespace redrive {
@@ -165,7 +166,7 @@ Result<Json> Json::parse(const QByteArray& source) {
     auto document = std::make_shared<Document>();
     document->source = source;
     document->strings.reserve(source.size());
-    document->nodes.reserve(16);
+    document->nodes.reserve(source.size() / 24 + 8);
     TreeBuilder builder(*document, padded.constData() + 1);
     try {
         ondemand::document wrapper = parser.iterate(padded.constData(), source.size() + 2, padded.size());
@@ -223,9 +224,10 @@ QByteArrayView Json::utf8() const {
 }
 
 std::optional<qint64> Json::integer() const {
-    bool valid = false;
-    const qint64 value = utf8().toLongLong(&valid);
-    return valid ? std::optional(value) : std::nullopt;
+    const QByteArrayView digits = utf8().trimmed();
+    qint64 value = 0;
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
+    return error == std::errc{} && end == digits.end() ? std::optional(value) : std::nullopt;
 }
 
 std::optional<bool> Json::boolean() const {

@@ -1,39 +1,60 @@
 #include "core/domain/JsonWriter.h"
 
+#include <QStringEncoder>
+#include <QVarLengthArray>
+
+#include <charconv>
+
 namespace redrive {
 
-void appendJson(QByteArray& out, QByteArrayView utf8) {
-    const qsizetype start = out.size();
-    // Most objects then fit, in place of growing byte by byte.
-    if (constexpr qsizetype UsualObject = 200; start == 0)
-        out.reserve(UsualObject);
-    const auto needsEscape = [](unsigned char byte) { return byte < 0x20 || byte == '"' || byte == '\\'; };
-    constexpr qsizetype LongestEscape = 6;
-    out.resize(start + utf8.size() + 2 + (LongestEscape - 1) * std::count_if(utf8.begin(), utf8.end(), needsEscape));
-    char* next = out.data() + start;
-    *next++ = '"';
-    for (const unsigned char byte : utf8) {
-        if (!needsEscape(byte)) {
-            *next++ = char(byte);
-        } else if (byte >= 0x20 || byte == '\n') {
-            *next++ = '\\';
-            *next++ = byte == '\n' ? 'n' : char(byte);
-        } else {
-            next = std::copy_n("\\u00", 4, next);
-            *next++ = char('0' + byte / 16);
-            *next++ = "0123456789abcdef"[byte % 16];
-        }
+namespace {
+
+/// Most objects then fit, in place of growing byte by byte.
+void makeRoom(std::string& out, size_t more) {
+    constexpr size_t UsualObject = 200;
+    if (out.size() + more > out.capacity())
+        out.reserve(std::max(out.size() + more, UsualObject));
+}
+
+} // namespace
+
+void appendJson(std::string& out, QByteArrayView utf8) {
+    makeRoom(out, utf8.size() + 2);
+    out += '"';
+    const char* plain = utf8.begin();
+    for (const char* next = plain; next != utf8.end(); ++next) {
+        const auto byte = static_cast<unsigned char>(*next);
+        if (byte >= 0x20 && byte != '"' && byte != '\\')
+            continue;
+        out.append(plain, next - plain) += '\\';
+        plain = next + 1;
+        if (byte >= 0x20 || byte == '\n')
+            out += byte == '\n' ? 'n' : *next;
+        else
+            out += {'u', '0', '0', char('0' + byte / 16), "0123456789abcdef"[byte % 16]};
     }
-    *next++ = '"';
-    out.resize(next - out.constData());
+    out.append(plain, utf8.end() - plain) += '"';
 }
 
-void appendJson(QByteArray& out, const JsonObject& object) {
-    out.append('{').append(object.m_members).append('}');
+void appendJson(std::string& out, const QString& text) {
+    QStringEncoder encoder(QStringEncoder::Utf8, QStringEncoder::Flag::Stateless);
+    QVarLengthArray<char, 512> utf8(encoder.requiredSpace(text.size()));
+    appendJson(out, QByteArrayView(utf8.data(), encoder.appendToBuffer(utf8.data(), text)));
 }
 
-void appendJson(QByteArray& out, const JsonArray& array) {
-    out.append('[').append(array.m_items).append(']');
+void appendNumber(std::string& out, qint64 number) {
+    std::array<char, 24> digits{};
+    out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr - digits.data());
+}
+
+void appendJson(std::string& out, const JsonObject& object) {
+    makeRoom(out, object.m_members.size() + 2);
+    (out += '{').append(object.m_members) += '}';
+}
+
+void appendJson(std::string& out, const JsonArray& array) {
+    makeRoom(out, array.m_items.size() + 2);
+    (out += '[').append(array.m_items) += ']';
 }
 
 } // namespace redrive

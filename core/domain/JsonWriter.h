@@ -5,6 +5,7 @@
 
 #include <concepts>
 #include <optional>
+#include <string>
 
 namespace redrive {
 
@@ -16,29 +17,28 @@ struct RawJson {
 class JsonObject;
 class JsonArray;
 
-void appendJson(QByteArray& out, QByteArrayView utf8);
-void appendJson(QByteArray& out, const JsonObject& object);
-void appendJson(QByteArray& out, const JsonArray& array);
+void appendJson(std::string& out, QByteArrayView utf8);
+void appendNumber(std::string& out, qint64 number);
+void appendJson(std::string& out, const JsonObject& object);
+void appendJson(std::string& out, const JsonArray& array);
 
-inline void appendJson(QByteArray& out, const char* utf8) {
+inline void appendJson(std::string& out, const char* utf8) {
     appendJson(out, QByteArrayView(utf8));
 }
-inline void appendJson(QByteArray& out, const QByteArray& utf8) {
+inline void appendJson(std::string& out, const QByteArray& utf8) {
     appendJson(out, QByteArrayView(utf8));
 }
-inline void appendJson(QByteArray& out, const QString& text) {
-    appendJson(out, text.toUtf8());
+void appendJson(std::string& out, const QString& text);
+inline void appendJson(std::string& out, const RawJson& json) {
+    out.append(json.text.constData(), json.text.size());
 }
-inline void appendJson(QByteArray& out, const RawJson& json) {
-    out += json.text;
-}
-template <std::integral T> void appendJson(QByteArray& out, T value) {
+template <std::integral T> void appendJson(std::string& out, T value) {
     if constexpr (std::same_as<T, bool>)
         out += value ? "true" : "false";
     else
-        out += QByteArray::number(qint64(value));
+        appendNumber(out, qint64(value));
 }
-template <class T> void appendJson(QByteArray& out, const std::optional<T>& value) {
+template <class T> void appendJson(std::string& out, const std::optional<T>& value) {
     if (value)
         appendJson(out, *value);
     else
@@ -46,16 +46,16 @@ template <class T> void appendJson(QByteArray& out, const std::optional<T>& valu
 }
 
 template <class T> [[nodiscard]] QByteArray jsonText(const T& value) {
-    QByteArray out;
+    std::string out;
     appendJson(out, value);
-    return out;
+    return QByteArray::fromStdString(out);
 }
 
 /// Writes members in the order given. There is no way to add a double.
 class JsonObject {
 public:
     template <class T> JsonObject& add(QByteArrayView name, const T& value) {
-        if (!m_members.isEmpty())
+        if (!m_members.empty())
             m_members += ',';
         appendJson(m_members, name);
         m_members += ':';
@@ -69,12 +69,12 @@ public:
     JsonObject& addPresent(QByteArrayView name, const QString& text) {
         return text.isEmpty() ? *this : add(name, text);
     }
-    [[nodiscard]] bool isEmpty() const { return m_members.isEmpty(); }
+    [[nodiscard]] bool isEmpty() const { return m_members.empty(); }
     [[nodiscard]] QByteArray text() const { return jsonText(*this); }
 
 private:
-    friend void appendJson(QByteArray& out, const JsonObject& object);
-    QByteArray m_members;
+    friend void appendJson(std::string& out, const JsonObject& object);
+    std::string m_members;
 };
 
 class JsonArray {
@@ -86,7 +86,7 @@ public:
         return array;
     }
     template <class T> JsonArray& add(const T& value) {
-        if (!m_items.isEmpty())
+        if (!m_items.empty())
             m_items += ',';
         appendJson(m_items, value);
         return *this;
@@ -94,8 +94,8 @@ public:
     [[nodiscard]] QByteArray text() const { return jsonText(*this); }
 
 private:
-    friend void appendJson(QByteArray& out, const JsonArray& array);
-    QByteArray m_items;
+    friend void appendJson(std::string& out, const JsonArray& array);
+    std::string m_items;
 };
 
 } // namespace redrive

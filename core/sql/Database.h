@@ -1,19 +1,11 @@
 #pragma once
 
-#include "core/domain/Amount.h"
-#include "core/domain/Result.h"
-#include "core/domain/Time.h"
+#include "core/sql/Connection.h"
 
-#include <QUrl>
-#include <QVariant>
+#include <QAnyStringView>
 
-#include <concepts>
-#include <memory>
-#include <optional>
-#include <span>
 #include <stdexcept>
-
-class QSqlQuery;
+#include <unordered_map>
 
 namespace redrive::sql {
 
@@ -54,55 +46,36 @@ template <class Work> [[nodiscard]] auto guarded(Work&& work) -> typename AsResu
     }
 }
 
-/// The value that goes with `Database::inList`.
-struct IdList {
-    std::span<const qint64> ids;
-};
-
-// How values are stored in both dialects: numbers, enums, booleans and instants as integers, amounts and dates as
-// text, bytes as blobs. An empty string is never NULL.
-[[nodiscard]] QVariant bound(const QString& text);
-[[nodiscard]] QVariant bound(const char* text);
-[[nodiscard]] QVariant bound(const QByteArray& bytes);
-[[nodiscard]] QVariant bound(Instant instant);
-[[nodiscard]] QVariant bound(QDate date);
-[[nodiscard]] QVariant bound(Amount amount);
-[[nodiscard]] QVariant bound(IdList list);
-template <class T>
-    requires std::integral<T> || std::is_enum_v<T>
-[[nodiscard]] QVariant bound(T number) {
-    return qint64(number);
-}
-template <class T> [[nodiscard]] QVariant bound(const std::optional<T>& value) {
-    return value ? bound(*value) : QVariant{};
-}
-
 /// The rows of a query. `next()` steps to a row; each reader then takes the following column, left to right.
 /// Read them in separate statements or inside braces, where C++ keeps that order.
 class Rows {
 public:
-    explicit Rows(QSqlQuery& query) : m_query(query) {}
-    ~Rows();
+    explicit Rows(Statement& statement) : m_statement(statement) {}
+    ~Rows() { m_statement.finish(); }
     Q_DISABLE_COPY_MOVE(Rows)
 
-    [[nodiscard]] bool next();
+    [[nodiscard]] bool next() {
+        m_column = 0;
+        return m_statement.next();
+    }
 
-    QVariant value();
-    qint64 integer() { return value().toLongLong(); }
-    int number() { return value().toInt(); }
+    qint64 integer() { return optionalInteger().value_or(0); }
+    int number() { return int(integer()); }
     bool boolean() { return integer() != 0; }
-    QString text() { return value().toString(); }
-    QByteArray bytes() { return value().toByteArray(); }
+    QString text() { return m_statement.text(m_column++); }
+    QByteArray bytes() { return view().toByteArray(); }
+    /// Valid until the next column is read.
+    QByteArrayView view() { return m_statement.bytes(m_column++); }
     Instant instant() { return instantOf(integer()); }
     QDate date() { return QDate::fromString(text(), Qt::ISODate); }
     template <class Enum> Enum as() { return Enum(integer()); }
-    std::optional<qint64> optionalInteger();
+    std::optional<qint64> optionalInteger() { return m_statement.integer(m_column++); }
     std::optional<Instant> optionalInstant();
     std::optional<Amount> optionalAmount();
     Amount amount() { return optionalAmount().value_or(Amount{}); }
 
 private:
-    QSqlQuery& m_query;
+    Statement& m_statement;
     int m_column = 0;
 };
 
@@ -114,52 +87,47 @@ public:
     [[nodiscard]] static Result<std::unique_ptr<Database>> openFile(const QString& path, int pageBytes = 4096);
     /// postgresql://user@host:port/name or mariadb://…; query items are passed to the driver as options.
     [[nodiscard]] static Result<std::unique_ptr<Database>> openServer(const QUrl& url);
-    ~Database();
-    Q_DISABLE_COPY_MOVE(Database)
+    Database(Dialect dialect, std::unique_ptr<Connection> connection);
 
     [[nodiscard]] Dialect dialect() const { return m_dialect; }
 
-    template <class... Values> [[nodiscard]] Rows select(const QString& statement, const Values&... values) {
-        return selectBound(statement, std::array<QVariant, sizeof...(Values)>{bound(values)...});
+    template <class... Given> [[nodiscard]] Rows select(QAnyStringView statement, const Given&... values) {
+        return selectBound(statement, std::array<Value, sizeof...(Given)>{bound(values)...});
     }
     /// Returns how many rows changed.
-    template <class... Values> int run(const QString& statement, const Values&... values) {
-        return runBound(statement, std::array<QVariant, sizeof...(Values)>{bound(values)...});
+    template <class... Given> int run(QAnyStringView statement, const Given&... values) {
+        return runBound(statement, std::array<Value, sizeof...(Given)>{bound(values)...});
     }
     /// The first column of the first row, unless there is none or it is NULL.
-    template <class... Values> std::optional<qint64> integer(const QString& statement, const Values&... values) {
+    template <class... Given> std::optional<qint64> integer(QAnyStringView statement, const Given&... values) {
         Rows rows = select(statement, values...);
         return rows.next() ? rows.optionalInteger() : std::nullopt;
     }
     /// Inserts a row and returns its new `id`; nothing if an ON CONFLICT DO NOTHING clause skipped it.
-    template <class... Values> std::optional<qint64> insert(const QString& statement, const Values&... values) {
-        return insertBound(statement, std::array<QVariant, sizeof...(Values)>{bound(values)...});
+    template <class... Given> std::optional<qint64> insert(QAnyStringView statement, const Given&... values) {
+        return insertBound(statement, std::array<Value, sizeof...(Given)>{bound(values)...});
     }
     /// Inserts many rows in few statements. `into` is "INSERT INTO t (a, b)"; `values` holds row after row.
-    void insertRows(const QString& into, int columns, std::span<const QVariant> values);
+    void insertRows(const QString& into, int columns, Values values);
     /// The same for any statement, in which {ROWS} stands for "VALUES (…), (…)". `shared` fills the placeholders
     /// before it.
-    void runRows(const QString& statement, int columns, std::span<const QVariant> values,
-                 std::span<const QVariant> shared = {});
+    void runRows(const QString& statement, int columns, Values values, Values shared = {});
     /// What follows a column to say that it is one of an IdList.
     [[nodiscard]] QString inList() const;
 
-    [[nodiscard]] Rows selectBound(const QString& statement, std::span<const QVariant> values);
-    int runBound(const QString& statement, std::span<const QVariant> values);
+    [[nodiscard]] Rows selectBound(QAnyStringView statement, Values values);
+    int runBound(QAnyStringView statement, Values values);
     /// Runs one statement without preparing it.
-    void execute(const QString& statement);
+    void execute(const QString& statement) { m_connection->execute(statement); }
 
 private:
-    struct Connection;
-    Database(Dialect dialect, std::unique_ptr<Connection> connection);
-    [[nodiscard]] static Result<std::unique_ptr<Database>> open(Dialect dialect, std::unique_ptr<Connection> connection,
-                                                                const QString& shownName);
-    QSqlQuery& executed(const QString& statement, std::span<const QVariant> values,
-                        std::span<const QVariant> leading = {});
-    std::optional<qint64> insertBound(const QString& statement, std::span<const QVariant> values);
+    Statement& prepared(QAnyStringView statement);
+    std::optional<qint64> insertBound(QAnyStringView statement, Values values);
 
     Dialect m_dialect;
     std::unique_ptr<Connection> m_connection;
+    /// By the bytes of their text, so that a look-up converts nothing.
+    std::unordered_map<QByteArray, std::unique_ptr<Statement>> m_prepared;
 };
 
 } // namespace redrive::sql

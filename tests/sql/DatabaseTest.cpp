@@ -69,7 +69,7 @@ private slots:
     }
 
     void insertsManyRows() {
-        std::vector<QVariant> values;
+        std::vector<sql::Value> values;
         for (int row = 0; row < 139; ++row)
             values.insert(values.end(), {QString::number(row), QByteArray("x")});
         m_database->insertRows("INSERT INTO things (name, body)", 2, values);

@@ -59,7 +59,7 @@ Result<> SqlLog::connect() {
 
 void SqlLog::select(Statement statement, const Parameters& parameters, const std::function<void(Cells&)>& read) {
     QString text = textOf(statement, m_readsAccounts);
-    std::vector<QVariant> values;
+    std::vector<sql::Value> values;
     for (qsizetype at = 0; (at = text.indexOf('$', at)) >= 0; text.replace(at, 2, '?'))
         values.emplace_back(parameters.at(size_t(text[at + 1].digitValue())));
     sql::Rows rows = m_database->selectBound(text, values);

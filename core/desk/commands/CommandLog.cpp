@@ -39,7 +39,7 @@ public:
     void finish() {
         if (m_firstOpened)
             recallEarlierSuccesses();
-        std::vector<QVariant> values;
+        std::vector<sql::Value> values;
         values.reserve(m_successes.size() * 6);
         for (const Success& success : m_successes) {
             m_cases.alikes().addSuccess(success);

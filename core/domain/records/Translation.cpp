@@ -25,7 +25,7 @@ bool isDamaged(std::string_view text) {
            text.find("\uFFFD") != std::string_view::npos;
 }
 
-Written writeNumber(QByteArray& out, std::string_view text, const Spelling& spelling, bool whole) {
+Written writeNumber(std::string& out, std::string_view text, const Spelling& spelling, bool whole) {
     tl::expected<std::string, Misread> number = readNumber(text, spelling);
     // Nobody writes the whole number 1 as 1.000.
     if (whole && spelling.decimalMark == 0 && text.find('.') != std::string_view::npos)
@@ -49,11 +49,11 @@ Written writeNumber(QByteArray& out, std::string_view text, const Spelling& spel
             return badCell(cause::BadNumber, Text::tr("%1 is not a whole number of up to 18 digits."), text);
         digits = {digits.begin(), end};
     }
-    out += QByteArrayView(digits);
+    out += digits;
     return {};
 }
 
-Written writeDate(QByteArray& out, std::string_view text, const Spelling& spelling) {
+Written writeDate(std::string& out, std::string_view text, const Spelling& spelling) {
     const tl::expected<QDate, Misread> date = readDate(text, spelling);
     if (!date && date.error() == Misread::Ambiguous)
         return badCell(cause::AmbiguousDate,
@@ -70,11 +70,11 @@ Written writeDate(QByteArray& out, std::string_view text, const Spelling& spelli
     int day = 0;
     date->getDate(&year, &month, &day);
     const std::string digits = std::to_string((year * 100 + month) * 100 + day);
-    out.append('"').append(digits.data(), 4).append('-').append(&digits[4], 2).append('-').append(&digits[6], 2) += '"';
+    out += {'"', digits[0], digits[1], digits[2], digits[3], '-', digits[4], digits[5], '-', digits[6], digits[7], '"'};
     return {};
 }
 
-Written writeCell(QByteArray& out, const Column& column, const std::optional<std::string>& cell,
+Written writeCell(std::string& out, const Column& column, const std::optional<std::string>& cell,
                   const Spelling& spelling) {
     using Type = Column::Type;
     if (!cell)
@@ -88,8 +88,8 @@ Written writeCell(QByteArray& out, const Column& column, const std::optional<std
     if (column.type == Type::Text) {
         appendJson(out, QByteArrayView(*cell));
     } else if (column.type == Type::Json) {
-        out = QByteArray(text.data(), qsizetype(text.size()));
-        if (!Json::parseOrMissing(out).isObject())
+        out = text;
+        if (!Json::parseOrMissing(QByteArray::fromStdString(out)).isObject())
             return badCell(cause::NotJson, Text::tr("%1 is not a JSON object."), text);
     } else if (!text.empty()) {
         return column.type == Type::Date ? writeDate(out, text, spelling)
@@ -111,7 +111,7 @@ QString currencyIn(const std::optional<std::string>& cell) {
 } // namespace
 
 Translation Form::translate(const Cells& cells) const {
-    constexpr qsizetype UsualBytesAColumn = 32;
+    constexpr size_t UsualBytesAColumn = 32;
     Translation result{.currency = currencyColumn < 0 ? spelling.currency : currencyIn(cells.at(currencyColumn))};
     const bool hasSurplus = cells.back() && !trimmed(*cells.back()).empty();
     if (hasSurplus)
@@ -120,14 +120,14 @@ Translation Form::translate(const Cells& cells) const {
              Text::tr("%1 is left over after the last column, so the other cells may be in the wrong columns.")
                  .arg(quotedCell(*cells.back()))});
 
-    QByteArray& out = result.payload;
-    out.reserve(qsizetype(columns.size()) * UsualBytesAColumn);
+    std::string out;
+    out.reserve(columns.size() * UsualBytesAColumn);
     for (size_t index = 0; index < columns.size(); ++index) {
         const Column& column = columns[index];
         appendJson(out += index == 0 ? '{' : ',', column.name);
-        const qsizetype start = (out += ':').size();
+        const auto start = qsizetype((out += ':').size());
         Written written = writeCell(out, column, cells[index], spelling);
-        if (written && int(index) == amountColumn && !hasSurplus && !out.endsWith("null")) {
+        if (written && int(index) == amountColumn && !hasSurplus && !out.ends_with("null")) {
             if (const Result<Amount> amount = Amount::parse(QByteArrayView(out).sliced(start)))
                 result.amount = *amount;
             else
@@ -138,6 +138,7 @@ Translation Form::translate(const Cells& cells) const {
     }
     if (!columns.empty() && columns.front().type != Column::Type::Json)
         out += '}';
+    result.payload = QByteArray::fromStdString(out);
     return result;
 }
 

@@ -8,8 +8,8 @@ namespace {
 
 constexpr qsizetype MostBytesCollected = 32 << 20;
 
-QVariant textOrNull(const QString& text) {
-    return text.isEmpty() ? QVariant{} : text;
+sql::Value textOrNull(const QString& text) {
+    return text.isEmpty() ? sql::Value{} : text;
 }
 
 QString orderKeyOf(const Flow& flow, const Input& input, WriteScope& scope) {
@@ -22,25 +22,25 @@ QString orderKeyOf(const Flow& flow, const Input& input, WriteScope& scope) {
 /// For a file's records, which differ only in source and payload: binding the rest for each would cost more than
 /// storing it.
 qint64 startPlain(WriteScope& scope, Counter& ids, const Flow& flow, std::span<const Input> inputs) {
-    std::vector<QVariant> values;
+    std::vector<sql::Value> values;
     values.reserve(inputs.size() * 3);
     for (const Input& input : inputs) {
         values.emplace_back(ids.next());
         values.push_back(sql::bound(input.source));
         values.emplace_back(input.payload);
     }
-    const QVariant now = sql::bound(scope.now());
-    const std::array<QVariant, 6> shared{flow.name,
-                                         flow.next({})->name,
-                                         sql::bound(Phase::New),
-                                         now,
-                                         now,
-                                         qint64(QRandomGenerator::system()->generate64() >> 2)};
+    const sql::Value now = sql::bound(scope.now());
+    const std::array<sql::Value, 6> shared{flow.name,
+                                           flow.next({})->name,
+                                           sql::bound(Phase::New),
+                                           now,
+                                           now,
+                                           qint64(QRandomGenerator::system()->generate64() >> 2)};
     scope.database().runRows(
         "INSERT OR FAIL INTO flow_transactions (flow, step, phase, due_at, started_at, token, maker, id, source, "
         "payload) SELECT ?, ?, ?, ?, ?, ? + column1, '', column1, column2, column3 FROM ({ROWS})",
         3, values, shared);
-    return values.empty() ? 0 : values.front().toLongLong();
+    return values.empty() ? 0 : std::get<qint64>(values.front());
 }
 
 } // namespace
@@ -87,11 +87,11 @@ qint64 TransactionStore::start(const Flow& flow, std::span<const Input> inputs) 
     if (m_database.dialect() == sql::Dialect::Sqlite && !flow.orderKey && std::ranges::all_of(inputs, isPlain))
         return startPlain(m_scope, m_ids, flow, inputs);
     constexpr int Columns = 12;
-    const QVariant now = sql::bound(m_scope.now());
+    const sql::Value now = sql::bound(m_scope.now());
     const QString& firstStep = flow.next({})->name;
     const quint64 chance = QRandomGenerator::system()->generate64();
     QSet<QString> ordered;
-    std::vector<QVariant> values;
+    std::vector<sql::Value> values;
     values.reserve(inputs.size() * Columns);
     for (const Input& input : inputs) {
         const QString orderKey = orderKeyOf(flow, input, m_scope);
@@ -102,22 +102,22 @@ qint64 TransactionStore::start(const Flow& flow, std::span<const Input> inputs) 
         }
         const qint64 id = m_ids.next();
         values.insert(values.end(), {id, flow.name, input.skipUntil.isEmpty() ? firstStep : input.skipUntil,
-                                     sql::bound(queued ? Phase::Queued : Phase::New), queued ? QVariant{} : now,
+                                     sql::bound(queued ? Phase::Queued : Phase::New), queued ? sql::Value{} : now,
                                      textOrNull(orderKey), textOrNull(input.requestKey), sql::bound(input.source),
                                      sql::bound(input.maker), qint64(chance + quint64(id)), now, input.payload});
     }
     m_database.insertRows("INSERT INTO flow_transactions (id, flow, step, phase, due_at, order_key, request_key, "
                           "source, maker, token, started_at, payload)",
                           Columns, values);
-    return values.empty() ? 0 : values.front().toLongLong();
+    return values.empty() ? 0 : std::get<qint64>(values.front());
 }
 
 void TransactionStore::startChildren(const Transaction& parent, const Flow& flow, const QString& scope,
                                      const QByteArrayList& payloads, const QString& source,
                                      const QMap<QString, QByteArray>& fields) {
-    const QVariant now = sql::bound(m_scope.now());
+    const sql::Value now = sql::bound(m_scope.now());
     const QByteArray progress = Transaction{.scope = scope, .status = parent.status, .fields = fields}.packProgress();
-    std::vector<QVariant> values;
+    std::vector<sql::Value> values;
     for (const QByteArray& payload : payloads) {
         values.insert(values.end(),
                       {m_ids.next(), flow.name, flow.next(scope)->name, sql::bound(Phase::New), now, parent.id, source,

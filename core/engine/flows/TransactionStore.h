@@ -87,7 +87,7 @@ private:
     sql::Database& m_database;
     Counter m_ids;
     Counter m_changes;
-    std::vector<QVariant> m_events;
+    std::vector<sql::Value> m_events;
     std::vector<qint64> m_settled;
 };
 

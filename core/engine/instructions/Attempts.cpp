@@ -108,7 +108,7 @@ void Attempts::writeHistory() {
 void Attempts::writeCases() {
     // Even with no case: this lock also puts the writers of the days and the run's counts in line.
     qint64 change = takeChangeNumbers(m_database, qint64(m_cases.size()));
-    std::vector<QVariant> cases;
+    std::vector<sql::Value> cases;
     for (const CaseChange& each : m_cases)
         cases.insert(cases.end(), {each.instruction, each.due.toJulianDay(), sql::bound(each.amount),
                                    sql::bound(each.paid), change++});

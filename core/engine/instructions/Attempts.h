@@ -57,8 +57,8 @@ private:
     sql::Database& m_database;
     Occasion m_occasion;
     QHash<std::pair<qint64, QDate>, Past> m_past;
-    std::vector<QVariant> m_payments;
-    std::vector<QVariant> m_failures;
+    std::vector<sql::Value> m_payments;
+    std::vector<sql::Value> m_failures;
     std::vector<CaseChange> m_cases;
     std::map<QDate, DayCount> m_days;
 };

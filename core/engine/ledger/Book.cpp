@@ -43,8 +43,8 @@ void Book::write() {
     // In the order of the accounts, the rows of one statement share the pages of the index.
     std::vector<Entry> entries = std::exchange(m_entries, {});
     std::ranges::stable_sort(entries, {}, &Entry::account);
-    std::vector<QVariant> balances;
-    std::vector<QVariant> transactions;
+    std::vector<sql::Value> balances;
+    std::vector<sql::Value> transactions;
     transactions.reserve(5 * entries.size());
     for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
         transactions.emplace_back(entry->account);
@@ -104,7 +104,7 @@ Book::Account& Book::account(qint64 id) {
     return *found;
 }
 
-const QVariant& Book::stored(QDate date) {
+const sql::Value& Book::stored(QDate date) {
     if (m_lastDate.first != date)
         m_lastDate = {date, sql::bound(date)};
     return m_lastDate.second;

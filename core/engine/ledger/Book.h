@@ -45,15 +45,15 @@ private:
     [[nodiscard]] Outcome<> check(const Account& account, Posting posting, const Movement& movement) const;
     void apply(Account& account, Posting posting, const Movement& movement);
     [[nodiscard]] Account& account(qint64 id);
-    [[nodiscard]] const QVariant& stored(QDate date);
+    [[nodiscard]] const sql::Value& stored(QDate date);
 
     sql::Database& m_database;
     QDate m_businessDate;
     /// By id.
     std::vector<Account> m_accounts;
     std::vector<Entry> m_entries;
-    std::vector<QVariant> m_transfers;
-    std::pair<QDate, QVariant> m_lastDate;
+    std::vector<sql::Value> m_transfers;
+    std::pair<QDate, sql::Value> m_lastDate;
 };
 
 /// Refuses two accounts that can never pay each other.

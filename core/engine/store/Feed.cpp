@@ -60,13 +60,13 @@ Outcome<QByteArray> feedPage(sql::Database& database, const Feed& feed, const QS
             410, {"error.msg.cursor.unknown",
                   Text::tr("The cursor is not from this store's history. Read the changes again from the start."),
                   "after"}));
-    QByteArray page = R"({"items":[)";
+    std::string page = R"({"items":[)";
     if (*position < lastChange) {
         sql::Rows rows = database.select(
             QString("SELECT change_number, %1 FROM %2 WHERE change_number > ? ORDER BY change_number LIMIT ?")
                 .arg(feed.columns, feed.table),
             *position, rowsThatFit(database, feed, *position, limit));
-        for (const char* separator = ""; page.size() < ChangePageBytes && rows.next(); separator = ",") {
+        for (const char* separator = ""; std::ssize(page) < ChangePageBytes && rows.next(); separator = ",") {
             position = rows.integer();
             appendJson(page += separator, feed.describe(rows));
         }
@@ -75,8 +75,7 @@ Outcome<QByteArray> feedPage(sql::Database& database, const Feed& feed, const QS
                                   .add("cursor", cursorAt(database, *position))
                                   .add("more", *position < lastChange)
                                   .add("remaining", lastChange - *position);
-    page.append("],").append(ending.text().sliced(1));
-    return page;
+    return QByteArray::fromStdString(page.append("],").append(ending.text().constData() + 1));
 }
 
 } // namespace redrive::engine

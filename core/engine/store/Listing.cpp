@@ -9,7 +9,7 @@ QString Listing::whereClause() const {
 }
 
 sql::Rows Listing::rows(sql::Database& database, qint64 offset, qint64 limit) const {
-    std::vector<QVariant> values = m_values;
+    std::vector<sql::Value> values = m_values;
     values.insert(values.end(), {limit, offset});
     return database.selectBound(QString("SELECT %1 FROM %2 %3%4 ORDER BY %5 LIMIT ? OFFSET ?")
                                     .arg(m_columns, m_table, m_joins, whereClause(), m_order),
@@ -17,10 +17,10 @@ sql::Rows Listing::rows(sql::Database& database, qint64 offset, qint64 limit) co
 }
 
 Outcome<QByteArray> Listing::page(sql::Database& database, const Page& page) const {
-    QByteArray items = "[";
+    std::string items = "[";
     sql::Rows found = rows(database, page.offset, std::min(page.limit, Page::MostRows + 1));
     for (qint64 count = 0; found.next(); ++count) {
-        if (count == Page::MostRows || items.size() > Page::MostBytes)
+        if (count == Page::MostRows || std::ssize(items) > Page::MostBytes)
             return refuse(ApiError::validation(
                 {{"error.msg.page.too.large",
                   Text::tr("An answer holds at most %1 rows and %2 MB. Ask for less with limit and offset.")
@@ -32,11 +32,11 @@ Outcome<QByteArray> Listing::page(sql::Database& database, const Page& page) con
     }
     items += ']';
     if (!page.counted)
-        return items;
+        return QByteArray::fromStdString(items);
     sql::Rows total = database.selectBound("SELECT count(*) FROM " + m_table + whereClause(), m_values);
     return JsonObject()
         .add("totalFilteredRecords", total.next() ? total.integer() : 0)
-        .add("pageItems", RawJson{items})
+        .add("pageItems", RawJson{QByteArray::fromStdString(items)})
         .text();
 }
 

@@ -53,7 +53,7 @@ private:
     QString m_order;
     Describe m_describe;
     QStringList m_conditions;
-    std::vector<QVariant> m_values;
+    std::vector<sql::Value> m_values;
 };
 
 /// An absent date is left out by `addPresent`.

@@ -114,13 +114,13 @@ engine::Answer StandInFineract::runReport(const QUrlQuery& query) {
     while (rows.next()) {
         JsonArray cells;
         for (int column = 0; column < ReportColumns; ++column) {
-            const QVariant cell = rows.value();
+            const QString cell = rows.text();
             if (cell.isNull())
                 cells.add(RawJson{"null"});
             else if (column < 4)
                 cells.add(cell.toLongLong());
             else
-                cells.add(cell.toString());
+                cells.add(cell);
         }
         data.add(JsonObject().add("row", cells));
     }
