@@ -1,4 +1,5 @@
-#include "core/sql/Database.h"
+#include "core/engine/instructions/Instruction.h"
+#include "core/sql/Transaction.h"
 #include "tests/engine/Log.h"
 #include "tests/support/engine/Instructions.h"
 
@@ -71,6 +72,31 @@ private slots:
                      QStringList({"2 0.00 70.00 balance", "2 70.00 70.00"}));
             QCOMPARE(engine.balance(2).text(), "160.00");
         }
+    }
+
+    void aBusyAccountIsOnePartitionAndIsReadInOrderAcrossPages() {
+        const TestEngine engine = engineOnThisStore();
+        engine.call("PUT", "/configurations/name/standing-instructions-chunk-size", R"({"value":400})");
+        engine.call("PUT", "/configurations/name/standing-instructions-partition-size", R"({"value":100})");
+        for (const int balance : {1, 1500, 1, 0})
+            engine.openAccount(balance);
+        const auto database = engine.database();
+        sql::Transaction transaction(*database);
+        for (int number = 0; number < 2402; ++number)
+            (void)engine::insertInstruction(*database, {.from = number < 2 ? 1 + 2 * number : 2,
+                                                        .to = 4,
+                                                        .priority = number % 2 ? Priority::Urgent : Priority::Low,
+                                                        .nextDue = Today,
+                                                        .recurrence = {.from = Today},
+                                                        .amount = must(Amount::parse("1")),
+                                                        .currency = "USD",
+                                                        .name = QString::number(number)});
+        transaction.commit();
+        QCOMPARE(runInstructionJob(engine), "1502 paid, 900 failed, 0 missed");
+        // All 1,200 urgent ones were paid, and then the first 300 of the rest.
+        QCOMPARE(database->integer("SELECT count(*) FROM instruction_cases WHERE instruction_id % 2 = 1 AND "
+                                   "instruction_id > 601"),
+                 900);
     }
 
     void aDateThatPassedIsACaseThatOnlyARetryPays() {

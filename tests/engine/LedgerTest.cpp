@@ -29,6 +29,21 @@ private slots:
         QCOMPARE(engine.call("GET", "/accounttransfers/1")["toAccount"]["accountNo"].text(), "000000002");
     }
 
+    void anAccountsTransactionsAreFoundInEveryVolume() {
+        const TestEngine engine = engineOnThisStore();
+        engine.openAccount(1);
+        for (const int id : {65'535, 65'536, 200'000})
+            engine.database()->run(
+                "INSERT INTO savings_transactions (id, account_id, type, date, amount, running_balance) "
+                "VALUES (?, ?, 1, ?, '1.00', '1.00')",
+                id, id == 65'535 ? 2 : 1, Today);
+        QStringList ids;
+        for (const Json& each :
+             engine.call("GET", "/savingsaccounts/1?associations=transactions")["transactions"].children())
+            ids << each["id"].text();
+        QCOMPARE(ids, QStringList({"200000", "65536", "1"}));
+    }
+
     void refusesWithFineractsCodesAndChangesNothing() {
         const TestEngine engine = engineOnThisStore();
         engine.openAccount(100);

@@ -2,6 +2,7 @@
 
 #include "core/domain/Text.h"
 #include "core/engine/instructions/CaseFeed.h"
+#include "core/engine/ledger/RowEach.h"
 #include "core/engine/store/Counter.h"
 
 namespace redrive::engine {
@@ -41,18 +42,18 @@ Outcome<> Attempts::pay(Book& book, const Instruction& instruction, QDate due, A
         fail(instruction.id, due, amount, moved.error().specificCodes().first(), moved.error().summary());
         return moved;
     }
-    m_payments.insert(m_payments.end(), {due.toJulianDay(), instruction.id, sql::bound(amount)});
+    m_payments.push_back({instruction.id, due, amount});
     ++m_days[due].paid;
     if (past(instruction.id, due).failures > 0)
-        m_cases.push_back({instruction.id, due, amount, true});
+        m_cases.push_back({{instruction.id, due, amount}, true});
     return moved;
 }
 
 void Attempts::fail(qint64 instruction, QDate due, Amount amount, const QString& code, const QString& message) {
     const int failure = past(instruction, due).failures + 1;
-    m_failures.insert(m_failures.end(), {due.toJulianDay(), instruction, sql::bound(amount), failure, code, message});
+    m_failures.push_back({{instruction, due, amount}, failure, code, message});
     m_days[due].failed += failure == 1 ? 1 : 0;
-    m_cases.push_back({instruction, due, amount, false});
+    m_cases.push_back({{instruction, due, amount}, false});
 }
 
 int Attempts::noteMissed(std::span<const Instruction> instructions) {
@@ -100,22 +101,29 @@ void Attempts::writeHistory() {
         "INSERT INTO instruction_history (run_id, user_id, made_at, business_day, due_day, instruction_id, attempted, "
         "failure, %1) SELECT CAST(? AS BIGINT), CAST(? AS BIGINT), CAST(? AS BIGINT), CAST(? AS INTEGER), "
         "CAST(column1 AS INTEGER), CAST(column2 AS BIGINT), column3, %2 FROM ({ROWS}) AS v";
-    m_database.runRows(insert.arg("moved", "0, column3"), 3, m_payments, occasion);
-    m_database.runRows(insert.arg("error_code, error", "CAST(column4 AS INTEGER), column5, column6"), 6, m_failures,
-                       occasion);
+    // In the order of the claims' index.
+    std::ranges::sort(m_payments, {}, &Attempt::instruction);
+    runRowEach(
+        m_database, insert.arg("moved", "0, column3"), m_payments,
+        [](const Attempt& each) { return rowOf(each.due.toJulianDay(), each.instruction, each.amount); }, occasion);
+    runRowEach(
+        m_database, insert.arg("error_code, error", "CAST(column4 AS INTEGER), column5, column6"), m_failures,
+        [](const FailedAttempt& each) {
+            return rowOf(each.due.toJulianDay(), each.instruction, each.amount, each.failure, each.code, each.message);
+        },
+        occasion);
 }
 
 void Attempts::writeCases() {
     // Even with no case: this lock also puts the writers of the days and the run's counts in line.
     qint64 change = takeChangeNumbers(m_database, qint64(m_cases.size()));
-    std::vector<sql::Value> cases;
-    for (const CaseChange& each : m_cases)
-        cases.insert(cases.end(), {each.instruction, each.due.toJulianDay(), sql::bound(each.amount),
-                                   sql::bound(each.paid), change++});
-    m_database.runRows("INSERT INTO instruction_cases (instruction_id, due_day, amount, paid, change_number) {ROWS} "
-                       "ON CONFLICT (instruction_id, due_day) DO UPDATE SET amount = excluded.amount, "
-                       "paid = excluded.paid, change_number = excluded.change_number",
-                       5, cases);
+    runRowEach(m_database,
+               "INSERT INTO instruction_cases (instruction_id, due_day, amount, paid, change_number) {ROWS} "
+               "ON CONFLICT (instruction_id, due_day) DO UPDATE SET amount = excluded.amount, "
+               "paid = excluded.paid, change_number = excluded.change_number",
+               m_cases, [&](const CaseChange& each) {
+                   return rowOf(each.instruction, each.due.toJulianDay(), each.amount, each.paid, change++);
+               });
     for (const auto& [due, count] : m_days)
         m_database.run(
             "INSERT INTO instruction_days AS d (due_day, paid, failed) VALUES (?, ?, ?) ON CONFLICT (due_day) "

@@ -45,10 +45,17 @@ private:
         qint64 paid = 0;
         qint64 failed = 0;
     };
-    struct CaseChange {
+    struct Attempt {
         qint64 instruction = 0;
         QDate due;
         Amount amount;
+    };
+    struct FailedAttempt : Attempt {
+        int failure = 0;
+        QString code;
+        QString message;
+    };
+    struct CaseChange : Attempt {
         bool paid = false;
     };
     void writeHistory();
@@ -57,8 +64,8 @@ private:
     sql::Database& m_database;
     Occasion m_occasion;
     QHash<std::pair<qint64, QDate>, Past> m_past;
-    std::vector<sql::Value> m_payments;
-    std::vector<sql::Value> m_failures;
+    std::vector<Attempt> m_payments;
+    std::vector<FailedAttempt> m_failures;
     std::vector<CaseChange> m_cases;
     std::map<QDate, DayCount> m_days;
 };

@@ -34,6 +34,7 @@ void settleChunk(sql::Database& database, const JobRun& run, std::span<const Ins
     Book book(database, today, std::move(accounts));
     Attempts attempts(database, {.run = run.id, .at = now, .businessDate = today});
     RunCounts counts{.missed = attempts.noteMissed(chunk)};
+    std::ranges::sort(ids);
     attempts.recall(today, ids);
 
     Moves moves;

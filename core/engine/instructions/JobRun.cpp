@@ -12,17 +12,18 @@ qint64 jobSetting(sql::Database& database, const char* name) {
     return database.integer("SELECT number_value FROM settings WHERE name = ?", name).value_or(1);
 }
 
-/// Each partition ends with the account that holds its `size`th instruction of some due day.
+/// A partition holds at most `size` instructions of each due day, or else it is one account.
 void cutPartitions(sql::Database& database, qint64 run, QDate businessDate, qint64 size) {
     const std::vector<qint64> days = dueDaysUpTo(database, businessDate);
     for (qint64 after = 0; after != NoLastAccount;) {
         qint64 last = NoLastAccount;
-        for (const qint64 day : days)
-            last = database
-                       .integer("SELECT from_account_id FROM standing_instructions WHERE next_due = ? AND "
-                                "from_account_id > ? AND from_account_id < ? ORDER BY from_account_id LIMIT 1 OFFSET ?",
-                                day, after, last, size - 1)
-                       .value_or(last);
+        for (const qint64 day : days) {
+            if (const std::optional<qint64> beyond = database.integer(
+                    "SELECT from_account_id FROM standing_instructions WHERE next_due = ? AND "
+                    "from_account_id > ? AND from_account_id <= ? ORDER BY from_account_id LIMIT 1 OFFSET ?",
+                    day, after, last, size))
+                last = std::max(*beyond - 1, after + 1);
+        }
         database.run("INSERT INTO instruction_partitions (run_id, after_account, last_account) VALUES (?, ?, ?)", run,
                      after, last);
         after = last;

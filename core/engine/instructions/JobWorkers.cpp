@@ -33,7 +33,9 @@ private:
 };
 
 /// SQLite has one writer, and commands must get their turns between the chunks.
-void writeThrough(Writer& writer, const TransactionWork& work) {
+void writeThrough(Writer& writer, std::mutex& turn, const TransactionWork& work) {
+    // Two waiting chunks would share a commit. Commands would wait for both, and then the writer for both workers.
+    const std::lock_guard lock(turn);
     auto kind = sql::Failure::Kind::Transient;
     const Result<> written = writer.writeAndWait([&](WriteScope& scope) {
         try {
@@ -97,7 +99,7 @@ void JobWorkers::work(const JobRun& run, TaskQueue<Partition>& partitions, const
                                 if (onServer)
                                     link.use([&](sql::Database& database) { writeBesideOthers(database, work); });
                                 else
-                                    writeThrough(m_writer, work);
+                                    writeThrough(m_writer, m_turnToWrite, work);
                             }};
     for (auto next = partitions.takeWaiting(1); !next.empty() && !stop.stop_requested();
          next = partitions.takeWaiting(1)) {

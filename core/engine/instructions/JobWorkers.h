@@ -41,6 +41,7 @@ private:
     Writer& m_writer;
     Clock m_clock;
     Bell& m_bell;
+    std::mutex m_turnToWrite;
     std::jthread m_thread;
 };
 

@@ -14,51 +14,72 @@ constexpr Duration PauseAfterFault = std::chrono::milliseconds(20);
 /// Each page sorts the rest of its partition, so small chunks share one.
 constexpr int SmallestPage = 1000;
 
+/// The database is much slower to sort whole rows.
+std::vector<Instruction> inOrder(std::vector<Instruction> instructions) {
+    std::ranges::sort(instructions, {}, [](const Instruction& each) { return std::pair(each.priority, each.id); });
+    return instructions;
+}
+
 } // namespace
 
 void PartitionWork::carryOut(const std::stop_token& stop) {
-    for (DuePage page = readAfter({.priority = Priority::Urgent}); !page.instructions.empty();
-         page = readAfter(page.instructions.back())) {
+    for (DuePage page = readAfter({.priority = Priority::Urgent});; page = readAfter(page.instructions.back())) {
         for (std::span<const Instruction> rest = page.instructions; !rest.empty();) {
-            const size_t size = std::min<size_t>(m_run.chunkSize, rest.size());
-            settle(rest.first(size), page.lastChange, stop);
-            rest = rest.subspan(size);
+            const std::span<const Instruction> chunk = rest.first(std::min<size_t>(m_run.chunkSize, rest.size()));
+            rest = rest.subspan(chunk.size());
+            const bool last = page.last && rest.empty();
+            if (chunk.size() == 1 || !settleTogether(chunk, page.lastChange, last))
+                settleEach(chunk, stop);
+            else if (last)
+                return;
             if (stop.stop_requested())
                 return;
         }
+        if (page.last)
+            return m_store.write(
+                [&](sql::Database& database) { finishPartition(database, m_run, m_partition, m_clock()); });
     }
-    m_store.write([&](sql::Database& database) { finishPartition(database, m_run, m_partition, m_clock()); });
 }
 
 PartitionWork::DuePage PartitionWork::readAfter(const Instruction& last) const {
+    const size_t size = std::max(m_run.chunkSize, SmallestPage);
+    // The index holds one account's instructions in order, however many they are.
+    const bool oneAccount = m_partition.afterAccount + 1 == m_partition.lastAccount;
     DuePage page;
     m_store.read([&](sql::Database& database) {
         page.lastChange = lastChangeIn(database);
         const std::vector<qint64> days = dueDaysUpTo(database, m_run.businessDate);
         // By keyset: a paid instruction leaves the due set, so an offset would step over others.
-        page.instructions = Instruction::readAll(database.select(
-            QString("SELECT %1 FROM standing_instructions i WHERE next_due %2 AND next_due IS NOT NULL AND "
-                    "from_account_id > ? AND from_account_id <= ? AND (priority, id) > (?, ?) "
-                    "ORDER BY priority, id LIMIT ?")
-                .arg(Instruction::Columns, database.inList()),
-            sql::IdList{days}, m_partition.afterAccount, m_partition.lastAccount, last.priority, last.id,
-            std::max(m_run.chunkSize, SmallestPage)));
+        page.instructions = inOrder(Instruction::readAll(database.select(
+            QString("SELECT %1 FROM standing_instructions i WHERE id IN (SELECT id FROM standing_instructions WHERE "
+                    "next_due %2 AND next_due IS NOT NULL AND %3 AND (priority, id) > (?, ?) "
+                    "ORDER BY priority, id LIMIT ?)")
+                .arg(Instruction::Columns, database.inList(),
+                     oneAccount ? "from_account_id + 0 > ? AND from_account_id = ?"
+                                : "from_account_id > ? AND from_account_id <= ?"),
+            sql::IdList{days}, m_partition.afterAccount, m_partition.lastAccount, last.priority, last.id, size + 1)));
     });
+    page.last = page.instructions.size() <= size;
+    if (!page.last)
+        page.instructions.pop_back();
     return page;
 }
 
-void PartitionWork::settle(std::span<const Instruction> chunk, qint64 lastChange, const std::stop_token& stop) {
-    if (chunk.size() == 1)
-        return settleAlone(chunk.front());
+bool PartitionWork::settleTogether(std::span<const Instruction> chunk, qint64 lastChange, bool endsPartition) {
     const std::optional<sql::Failure> failure = persist([&](sql::Database& database) {
         if (lastChangeIn(database) == lastChange)
             settleChunk(database, m_run, chunk, m_clock());
         else
             settleChunk(database, m_run, reread(database, chunk), m_clock());
+        if (endsPartition)
+            finishPartition(database, m_run, m_partition, m_clock());
     });
-    if (!failure)
-        return;
-    qWarning("A chunk of standing instructions is replayed one at a time. %s", failure->what());
+    if (failure)
+        qWarning("A chunk of standing instructions is replayed one at a time. %s", failure->what());
+    return !failure;
+}
+
+void PartitionWork::settleEach(std::span<const Instruction> chunk, const std::stop_token& stop) {
     for (const Instruction& instruction : chunk) {
         if (!stop.stop_requested())
             settleAlone(instruction);
@@ -93,10 +114,10 @@ std::vector<Instruction> PartitionWork::reread(sql::Database& database, std::spa
     std::vector<qint64> ids;
     for (const Instruction& instruction : chunk)
         ids.push_back(instruction.id);
-    return Instruction::readAll(database.select(
-        QString("SELECT %1 FROM standing_instructions i WHERE id %2 AND next_due + 0 <= ? ORDER BY priority, id")
-            .arg(Instruction::Columns, database.inList()),
-        sql::IdList{ids}, dayNumber(m_run.businessDate)));
+    return inOrder(Instruction::readAll(
+        database.select(QString("SELECT %1 FROM standing_instructions i WHERE id %2 AND next_due + 0 <= ?")
+                            .arg(Instruction::Columns, database.inList()),
+                        sql::IdList{ids}, dayNumber(m_run.businessDate))));
 }
 
 } // namespace redrive::engine

@@ -32,10 +32,14 @@ private:
         std::vector<Instruction> instructions;
         /// The command log's position before they were read. Only a command edits an instruction.
         qint64 lastChange = 0;
+        bool last = true;
     };
 
     [[nodiscard]] DuePage readAfter(const Instruction& last) const;
-    void settle(std::span<const Instruction> chunk, qint64 lastChange, const std::stop_token& stop);
+    /// False if the chunk failed. The partition ends with its last chunk, since a transaction for that alone would
+    /// wait behind another worker's chunk, while this worker could be reading ahead.
+    [[nodiscard]] bool settleTogether(std::span<const Instruction> chunk, qint64 lastChange, bool endsPartition);
+    void settleEach(std::span<const Instruction> chunk, const std::stop_token& stop);
     void settleAlone(const Instruction& instruction);
     /// The failure that remains after the transient ones have been tried again.
     [[nodiscard]] std::optional<sql::Failure> persist(const TransactionWork& work) const;

@@ -2,6 +2,7 @@
 
 #include "core/domain/Text.h"
 #include "core/engine/commands/Fields.h"
+#include "core/engine/ledger/RowEach.h"
 
 namespace redrive::engine {
 
@@ -10,14 +11,14 @@ Book::Book(sql::Database& database, QDate businessDate, std::vector<qint64> acco
     std::ranges::sort(accounts);
     accounts.erase(std::unique(accounts.begin(), accounts.end()), accounts.end());
     m_accounts.reserve(accounts.size());
-    sql::Rows rows = database.select(
-        "SELECT a.id, (SELECT currency FROM savings_products WHERE id = a.product_id), a.activated_on, a.balance "
-        "FROM savings_accounts a WHERE a.id " +
-            database.inList() + " ORDER BY a.id" +
-            (database.dialect() == sql::Dialect::Postgres ? " FOR NO KEY UPDATE" : ""),
-        sql::IdList{accounts});
-    while (rows.next())
-        m_accounts.push_back({rows.integer(), rows.text(), rows.date(), rows.amount()});
+    sql::Rows rows = database.select("SELECT id, product_id, activated_on, balance FROM savings_accounts WHERE id " +
+                                         database.inList() + " ORDER BY id" +
+                                         (database.dialect() == sql::Dialect::Postgres ? " FOR NO KEY UPDATE" : ""),
+                                     sql::IdList{accounts});
+    while (rows.next()) {
+        m_ids.push_back(rows.integer());
+        m_accounts.push_back({m_ids.back(), rows.integer(), rows.date(), rows.amount()});
+    }
 }
 
 Outcome<> Book::post(qint64 account, Posting posting, const Movement& movement) {
@@ -28,14 +29,13 @@ Outcome<> Book::post(qint64 account, Posting posting, const Movement& movement) 
 Outcome<> Book::transfer(qint64 from, qint64 to, const Movement& movement, const QString& description) {
     Account& payer = account(from);
     Account& payee = account(to);
-    return requireSameCurrency(payer.currency, payee.currency)
+    return (payer.product == payee.product ? Outcome<>{} : requireSameCurrency(currencyOf(payer), currencyOf(payee)))
         .and_then([&] { return check(payer, Posting::Withdrawal, movement); })
         .and_then([&] { return check(payee, Posting::Deposit, movement); })
         .map([&] {
             apply(payer, Posting::Withdrawal, movement);
             apply(payee, Posting::Deposit, movement);
-            m_transfers.insert(m_transfers.end(),
-                               {from, to, stored(movement.date), sql::bound(movement.amount), sql::bound(description)});
+            m_transfers.push_back({from, to, movement.date, movement.amount, description});
         });
 }
 
@@ -43,28 +43,28 @@ void Book::write() {
     // In the order of the accounts, the rows of one statement share the pages of the index.
     std::vector<Entry> entries = std::exchange(m_entries, {});
     std::ranges::stable_sort(entries, {}, &Entry::account);
-    std::vector<sql::Value> balances;
-    std::vector<sql::Value> transactions;
-    transactions.reserve(5 * entries.size());
-    for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
-        transactions.emplace_back(entry->account);
-        transactions.push_back(sql::bound(entry->posting));
-        transactions.push_back(stored(entry->date));
-        transactions.push_back(sql::bound(entry->amount));
-        transactions.push_back(sql::bound(entry->balance));
-        if (entry + 1 == entries.end() || entry[1].account != entry->account)
-            balances.insert(balances.end(), {entry->account, transactions.back()});
+    std::vector<const Entry*> latest;
+    for (const Entry& entry : entries) {
+        if (!latest.empty() && latest.back()->account == entry.account)
+            latest.pop_back();
+        latest.push_back(&entry);
     }
-    m_database.runRows("UPDATE savings_accounts SET balance = v.column2 FROM ({ROWS}) AS v "
-                       "WHERE id = CAST(v.column1 AS BIGINT)",
-                       2, balances);
-    m_database.insertRows("INSERT INTO savings_transactions (account_id, type, date, amount, running_balance)", 5,
-                          transactions);
-    m_database.insertRows("INSERT INTO account_transfers (from_account_id, to_account_id, date, amount, description)",
-                          5, std::exchange(m_transfers, {}));
+    runRowEach(
+        m_database,
+        "UPDATE savings_accounts SET balance = v.column2 FROM ({ROWS}) AS v WHERE id = CAST(v.column1 AS BIGINT)",
+        latest, [](const Entry* entry) { return rowOf(entry->account, entry->balance); });
+    runRowEach(m_database, "INSERT INTO savings_transactions (account_id, type, date, amount, running_balance) {ROWS}",
+               entries, [this](const Entry& entry) {
+                   return rowOf(entry.account, entry.posting, stored(entry.date), entry.amount, entry.balance);
+               });
+    runRowEach(
+        m_database, "INSERT INTO account_transfers (from_account_id, to_account_id, date, amount, description) {ROWS}",
+        std::exchange(m_transfers, {}), [this](const Transfer& transfer) {
+            return rowOf(transfer.from, transfer.to, stored(transfer.date), transfer.amount, transfer.description);
+        });
 }
 
-Outcome<> Book::check(const Account& account, Posting posting, const Movement& movement) const {
+Outcome<> Book::check(const Account& account, Posting posting, const Movement& movement) {
     const auto code = [](const char* rule) { return QString("error.msg.savingsaccount.transaction.") + rule; };
     const auto invalid = [](const ApiProblem& problem) { return refuse(ApiError::validation({problem})); };
     const auto number = [&] { return QString::number(account.id); };
@@ -79,8 +79,8 @@ Outcome<> Book::check(const Account& account, Posting posting, const Movement& m
     if (posting == Posting::Withdrawal && account.balance < movement.amount)
         return refuse(ApiError::domainRule({code("insufficient.account.balance"),
                                             Text::tr("Insufficient balance: account %1 holds %2, and %3 is needed.")
-                                                .arg(number(), moneyText(account.balance, account.currency),
-                                                     moneyText(movement.amount, account.currency)),
+                                                .arg(number(), moneyText(account.balance, currencyOf(account)),
+                                                     moneyText(movement.amount, currencyOf(account))),
                                             movement.amountField,
                                             {account.balance.text(), movement.amount.text()}}));
     if (posting == Posting::Deposit && !(account.balance + movement.amount).isStorable())
@@ -98,15 +98,25 @@ void Book::apply(Account& account, Posting posting, const Movement& movement) {
 }
 
 Book::Account& Book::account(qint64 id) {
-    const auto found = std::ranges::lower_bound(m_accounts, id, {}, &Account::id);
-    if (found == m_accounts.end() || found->id != id)
+    const auto found = std::ranges::lower_bound(m_ids, id);
+    if (found == m_ids.end() || *found != id)
         throw sql::Failure(sql::Failure::Kind::Other, Text::tr("The store has lost account %1.").arg(id));
-    return *found;
+    return m_accounts[found - m_ids.begin()];
 }
 
-const sql::Value& Book::stored(QDate date) {
+QString Book::currencyOf(const Account& account) {
+    QString& currency = m_currencies[account.product];
+    if (currency.isEmpty()) {
+        if (sql::Rows row = m_database.select("SELECT currency FROM savings_products WHERE id = ?", account.product);
+            row.next())
+            currency = row.text();
+    }
+    return currency;
+}
+
+const QString& Book::stored(QDate date) {
     if (m_lastDate.first != date)
-        m_lastDate = {date, sql::bound(date)};
+        m_lastDate = {date, isoText(date)};
     return m_lastDate.second;
 }
 

@@ -30,7 +30,7 @@ public:
 private:
     struct Account {
         qint64 id = 0;
-        QString currency;
+        qint64 product = 0;
         QDate activatedOn;
         Amount balance;
     };
@@ -41,19 +41,30 @@ private:
         Amount amount;
         Amount balance;
     };
+    struct Transfer {
+        qint64 from = 0;
+        qint64 to = 0;
+        QDate date;
+        Amount amount;
+        QString description;
+    };
 
-    [[nodiscard]] Outcome<> check(const Account& account, Posting posting, const Movement& movement) const;
+    [[nodiscard]] Outcome<> check(const Account& account, Posting posting, const Movement& movement);
     void apply(Account& account, Posting posting, const Movement& movement);
     [[nodiscard]] Account& account(qint64 id);
-    [[nodiscard]] const sql::Value& stored(QDate date);
+    [[nodiscard]] QString currencyOf(const Account& account);
+    [[nodiscard]] const QString& stored(QDate date);
 
     sql::Database& m_database;
     QDate m_businessDate;
-    /// By id.
+    /// Both by id. Searching the ids alone stays within the processor's cache.
+    std::vector<qint64> m_ids;
     std::vector<Account> m_accounts;
+    /// By product.
+    QHash<qint64, QString> m_currencies;
     std::vector<Entry> m_entries;
-    std::vector<sql::Value> m_transfers;
-    std::pair<QDate, sql::Value> m_lastDate;
+    std::vector<Transfer> m_transfers;
+    std::pair<QDate, QString> m_lastDate;
 };
 
 /// Refuses two accounts that can never pay each other.

@@ -76,6 +76,9 @@ Listing accountListing() {
 Listing transactionListing(qint64 accountId) {
     return Listing("id, account_id, type, date, amount, running_balance", "savings_transactions", {}, "id DESC",
                    describeTransaction)
+        // Naming each volume lets the query use the index's second column.
+        .where("id / 65536 IN (WITH RECURSIVE volumes (number) AS (SELECT max(id) / 65536 FROM savings_transactions "
+               "UNION ALL SELECT number - 1 FROM volumes WHERE number > 0) SELECT number FROM volumes)")
         .where("account_id = ?", accountId);
 }
 

@@ -48,7 +48,8 @@ CREATE TABLE savings_transactions (
     amount TEXT NOT NULL,
     running_balance TEXT NOT NULL
 );
-CREATE INDEX savings_transactions_by_account ON savings_transactions (account_id, id);
+-- In volumes of 65,536 rows, so that new rows change only the last pages, whichever accounts they are for.
+CREATE INDEX savings_transactions_by_account ON savings_transactions ((id / 65536), account_id);
 
 CREATE TABLE account_transfers (
     id {ID},

@@ -17,7 +17,8 @@ CREATE TABLE standing_instructions (
     currency TEXT NOT NULL,
     name TEXT NOT NULL UNIQUE
 );
-CREATE INDEX standing_instructions_by_due ON standing_instructions (next_due, from_account_id) WHERE next_due IS NOT NULL;
+CREATE INDEX standing_instructions_by_due ON standing_instructions (next_due, from_account_id, priority)
+    WHERE next_due IS NOT NULL;
 
 -- One row an attempt. `failure` counts a due date's failures from 1, and is 0 for its payment: that row is the claim,
 -- and the unique index lets a date have one. The day leads the index so that each day's rows lie together.
@@ -85,6 +86,6 @@ CREATE TABLE instruction_partitions (
 
 INSERT INTO jobs (short_name, display_name) VALUES ('STI_EXEC', 'Execute Standing Instruction');
 INSERT INTO settings (name, enabled, number_value, string_value) VALUES
-    ('standing-instructions-partition-size', 1, 20000, ''),
-    ('standing-instructions-chunk-size', 1, 10000, ''),
+    ('standing-instructions-partition-size', 1, 25000, ''),
+    ('standing-instructions-chunk-size', 1, 25000, ''),
     ('standing-instructions-workers', 1, 2, '');
