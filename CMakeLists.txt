@@ -24,6 +24,7 @@ find_package(Qt6Keychain REQUIRED)
 find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
 find_package(CURL REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(SQLite3 REQUIRED)
@@ -47,7 +48,7 @@ redrive_library(sql core/sql PUBLIC redrive_domain PRIVATE Qt6::Sql SQLite::SQLi
 redrive_library(engine core/engine PUBLIC redrive_sql PRIVATE PkgConfig::Sodium CURL::libcurl
     tomlplusplus::tomlplusplus)
 target_link_libraries(redrive_engine PRIVATE csv qpid-proton-cpp PkgConfig::Kafka)
-redrive_library(server core/server PUBLIC redrive_engine PRIVATE Boost::headers)
+redrive_library(server core/server PUBLIC redrive_engine PRIVATE Boost::headers OpenSSL::SSL)
 redrive_library(client core/client PUBLIC redrive_sql PRIVATE CURL::libcurl Qt6::Network Qt6Keychain::Qt6Keychain csv)
 redrive_library(desk core/desk PUBLIC redrive_client PRIVATE PkgConfig::XlsxWriter)
 

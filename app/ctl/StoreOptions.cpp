@@ -9,7 +9,7 @@ namespace redrive::ctl {
 namespace {
 
 Result<> giveAdminAPassword(sql::Database& database) {
-    if (engine::hasPassword(database, engine::AdminName))
+    if (!engine::awaitsPassword(database, engine::AdminName))
         return {};
     const QString given = qEnvironmentVariable("REDRIVE_ADMIN_PASSWORD");
     const QString password = given.isEmpty() ? engine::newSecret() : given;

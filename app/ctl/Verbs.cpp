@@ -5,6 +5,7 @@ namespace redrive::ctl {
 // Each is defined in its own file below verbs/.
 Verbs approvalVerbs();
 Verbs assignVerbs();
+Verbs backupVerbs();
 Verbs businessDateVerbs();
 Verbs causeVerbs();
 Verbs chartVerbs();
@@ -42,7 +43,7 @@ Verbs allVerbs() {
     verbs << assignVerbs() << noteVerbs() << viewVerbs() << handoverVerbs();
     verbs << businessDateVerbs() << codeVerbs() << policyVerbs() << connectionVerbs();
     verbs << doctorVerbs();
-    verbs << serveVerbs() << sampleVerbs() << userVerbs();
+    verbs << serveVerbs() << sampleVerbs() << userVerbs() << backupVerbs();
     verbs << instructionJobVerbs() << instructionVerbs();
     return verbs;
 }

@@ -66,7 +66,7 @@ Result<std::unique_ptr<HostedEngine>> HostedEngine::start(const Options& options
 
     std::unique_ptr<HostedEngine> hosted(new HostedEngine);
     hosted->m_server = std::move(*server);
-    hosted->m_access = {hosted->m_server->baseUrl(), *user, secret, options.embedded};
+    hosted->m_access = {hosted->m_server->localUrl(), *user, secret, options.embedded};
     hosted->m_accessFile = accessFileIn(options.store.dataFolder);
     const JsonObject note = JsonObject()
                                 .add("url", hosted->m_access.baseUrl.toString())
@@ -81,6 +81,10 @@ Result<std::unique_ptr<HostedEngine>> HostedEngine::start(const Options& options
         return fail(lock.error());
     hosted->m_accessLock = std::move(*lock);
     return hosted;
+}
+
+QUrl HostedEngine::publicUrl() const {
+    return m_server->baseUrl();
 }
 
 std::optional<LocalAccess> HostedEngine::find(const QString& dataFolder) {

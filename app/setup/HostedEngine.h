@@ -40,6 +40,8 @@ public:
     Q_DISABLE_COPY_MOVE(HostedEngine)
 
     [[nodiscard]] const LocalAccess& access() const { return m_access; }
+    /// At the endpoint that it was given.
+    [[nodiscard]] QUrl publicUrl() const;
 
 private:
     HostedEngine();

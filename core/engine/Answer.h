@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/domain/ApiError.h"
+#include "core/domain/Result.h"
 
 #include <tl/expected.hpp>
 
@@ -23,6 +24,7 @@ struct Answer {
     bool replayed = false;
     /// The Location header, if any.
     QByteArray location;
+    const char* type = "application/json";
 
     [[nodiscard]] static Answer of(const ApiError& error) { return {error.status, error.envelope()}; }
     [[nodiscard]] static Answer of(const Outcome<QByteArray>& body) {
@@ -40,6 +42,13 @@ inline Answer awaitAnswer(const std::function<void(Respond)>& start) {
     std::future<Answer> future = promise->get_future();
     start([promise](Answer answer) { promise->set_value(std::move(answer)); });
     return future.get();
+}
+
+/// The same for work on the store that has no answer but its failure.
+[[nodiscard]] inline Result<> awaitStored(const std::function<void(Respond)>& start) {
+    if (const Answer answer = awaitAnswer(start); answer.failed())
+        return fail(ErrorCode::Storage, ApiError::fromAnswer(answer.status, answer.body).summary());
+    return {};
 }
 
 [[nodiscard]] inline ApiError unavailable(const QString& reason) {

@@ -3,6 +3,9 @@
 #include "core/engine/commands/Processing.h"
 #include "core/engine/controls/Jobs.h"
 #include "core/engine/store/Feed.h"
+#include "core/engine/team/Members.h"
+
+#include <QRandomGenerator>
 
 namespace redrive::engine {
 
@@ -10,7 +13,8 @@ namespace {
 
 constexpr int ReaderThreads = 3;
 
-void resumeHistory(WriteScope& scope) {
+void resumeHistory(qint64 configurationPrint, WriteScope& scope) {
+    joinTeam(scope, configurationPrint);
     startEpoch(scope);
     settleInterrupted(scope);
 }
@@ -19,8 +23,8 @@ void resumeHistory(WriteScope& scope) {
 
 Engine::Engine(const StoreAddress& address, Clock clock, Configuration configuration, std::unique_ptr<FileLock> lock)
     : m_lock(std::move(lock)), m_clock(std::move(clock)), m_configuration(std::move(configuration)),
-      m_writer(address, m_clock, resumeHistory), m_readers(address, ReaderThreads), m_signIn(address),
-      m_scheduler(m_readers, m_writer, m_clock), m_monitor(m_configuration, m_writer, m_broker, m_clock),
+      m_writer(address, m_clock, std::bind_front(resumeHistory, m_configuration.print())), m_team(address, m_writer),
+      m_readers(address, ReaderThreads), m_signIn(address), m_monitor(m_configuration, m_writer, m_broker, m_clock),
       m_jobWorkers(address, m_writer, m_clock, m_jobStarted),
       m_intake(m_configuration, m_writer, address.dataFolder, [this] { m_monitor.wake(); }) {}
 
@@ -31,7 +35,9 @@ Result<std::unique_ptr<Engine>> Engine::open(const StoreAddress& address, Clock 
     const auto store = openStore(address, clock());
     if (!store)
         return fail(store.error());
-    std::unique_ptr<Engine> engine(new Engine(address, std::move(clock), std::move(configuration), std::move(*lock)));
+    const StoreAddress own{address.dataFolder, address.database,
+                           qint64(QRandomGenerator::system()->generate64() >> 2) + 1};
+    std::unique_ptr<Engine> engine(new Engine(own, std::move(clock), std::move(configuration), std::move(*lock)));
     if (const Result<> ready = engine->m_writer.writeAndWait(runDueJobs); !ready)
         return fail(ready.error());
     return engine;

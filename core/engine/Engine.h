@@ -2,11 +2,13 @@
 
 #include "core/engine/access/SignIn.h"
 #include "core/engine/commands/Command.h"
+#include "core/engine/controls/Retention.h"
 #include "core/engine/controls/Scheduler.h"
 #include "core/engine/flows/Monitor.h"
 #include "core/engine/instructions/JobWorkers.h"
 #include "core/engine/intake/Intake.h"
 #include "core/engine/replies/Replies.h"
+#include "core/engine/team/Team.h"
 
 namespace redrive::engine {
 
@@ -21,6 +23,7 @@ public:
     /// Answers once the command is durable, or at once with 409 while its key is in use.
     void submit(Command command, Respond respond);
 
+    [[nodiscard]] bool isHealthy() const { return m_scheduler.hasPulse(); }
     [[nodiscard]] Writer& writer() { return m_writer; }
     [[nodiscard]] Readers& readers() { return m_readers; }
     [[nodiscard]] SignIn& signIn() { return m_signIn; }
@@ -42,9 +45,11 @@ private:
     QSet<KeyInUse> m_keysInUse;
     Bell m_jobStarted;
     Writer m_writer;
+    Team m_team;
     Readers m_readers;
     SignIn m_signIn;
-    Scheduler m_scheduler;
+    Scheduler m_scheduler{m_writer};
+    Retention m_retention{m_readers, m_writer, m_clock};
     replies::Broker m_broker{m_configuration.kafka};
     flows::Monitor m_monitor;
     replies::Replies m_replies{m_configuration, m_writer, m_readers, m_broker, m_monitor, m_clock};

@@ -2,6 +2,8 @@
 
 #include "core/domain/Result.h"
 #include "core/engine/Answer.h"
+#include "core/engine/access/Origin.h"
+#include "core/server/Traffic.h"
 
 #include <chrono>
 #include <memory>
@@ -13,6 +15,11 @@ struct Endpoint {
     QString host = "127.0.0.1";
     /// 0 picks a free one.
     quint16 port = 0;
+    /// In PEM: the certificate with its chain, and its key. Without them only loopback is served.
+    QString certificateFile;
+    QString keyFile;
+
+    [[nodiscard]] bool hasTls() const { return !certificateFile.isEmpty(); }
 };
 
 struct HttpLimits {
@@ -21,6 +28,10 @@ struct HttpLimits {
     size_t connections = 900;
     /// For a connection to send its next header, to send a body, and to take an answer.
     std::chrono::milliseconds patience = std::chrono::seconds(60);
+    /// For all bodies and answers over 64 KiB together. One that is larger passes when it is alone.
+    qint64 heldBytes = 128 << 20;
+    /// After this, a client that is still sending or taking may be closed to make room for another.
+    std::chrono::milliseconds grace = std::chrono::seconds(2);
 };
 
 struct HttpRequest {
@@ -31,16 +42,18 @@ struct HttpRequest {
     std::optional<QByteArray> idempotencyKey;
     QByteArray correlationId;
     QByteArray body;
+    std::shared_ptr<engine::Origin> origin;
 };
 
-/// Plain HTTP/1.1 on loopback, served by one thread.
+/// HTTP/1.1, served by one thread.
 class HttpServer {
 public:
     /// Runs on the server's thread, so it must not wait.
     using Handler = std::function<void(HttpRequest, engine::Respond)>;
 
-    [[nodiscard]] static Result<std::unique_ptr<HttpServer>> listen(const Endpoint& endpoint, const HttpLimits& limits,
-                                                                    Handler handler);
+    [[nodiscard]] static Result<std::unique_ptr<HttpServer>>
+    listen(const Endpoint& endpoint, const HttpLimits& limits, Handler handler,
+           std::shared_ptr<Traffic> traffic = std::make_shared<Traffic>());
     /// Stops listening, and waits until the requests that it has taken are answered.
     ~HttpServer();
     Q_DISABLE_COPY_MOVE(HttpServer)

@@ -1,12 +1,15 @@
 #include "core/server/Server.h"
 
 #include "core/domain/Text.h"
+#include "core/server/Metrics.h"
 
 namespace redrive::server {
 
 namespace {
 
 constexpr auto TenantName = "default";
+/// Nothing larger is parsed for someone who has not signed in.
+constexpr qsizetype LongestSignIn = 16 << 10;
 
 Outcome<> checkTenant(const HttpRequest& http, const Request& request) {
     const QString tenant = http.tenant.isEmpty() ? request.query.value("tenantIdentifier") : http.tenant;
@@ -20,7 +23,13 @@ Outcome<> checkTenant(const HttpRequest& http, const Request& request) {
 }
 
 Outcome<engine::Credentials> credentialsOf(const HttpRequest& http, const Request& request) {
-    if (request.method == "POST" && request.segments.size() == 1 && request.segments[0] == u"authentication")
+    const bool inBody =
+        request.method == "POST" && request.segments.size() == 1 && request.segments[0] == u"authentication";
+    if (inBody && http.body.size() > LongestSignIn)
+        return engine::refuse(
+            ApiError::plain(413, {"error.msg.request.body.too.large",
+                                  Text::tr("A sign-in holds at most %1 bytes.").arg(countText(LongestSignIn))}));
+    if (inBody)
         return engine::parseBody(http.body, Json::Kind::Object).map([](const Json& body) {
             return engine::Credentials{body["username"].text(), body["password"].text()};
         });
@@ -39,27 +48,44 @@ Server::Server(std::unique_ptr<engine::Engine> engine) : m_routes(engine->clock(
 Result<std::unique_ptr<Server>> Server::start(std::unique_ptr<engine::Engine> engine, const Endpoint& endpoint,
                                               const HttpLimits& limits) {
     std::unique_ptr<Server> server(new Server(std::move(engine)));
-    auto http = HttpServer::listen(endpoint, limits, std::bind_front(&Server::admit, server.get()));
-    if (!http)
-        return fail(http.error());
-    server->m_http = std::move(*http);
-    return server;
+    const auto listen = [&](const Endpoint& where, std::unique_ptr<HttpServer>& http) {
+        return HttpServer::listen(where, limits, std::bind_front(&Server::admit, server.get()), server->m_traffic)
+            .map([&](std::unique_ptr<HttpServer> listening) { http = std::move(listening); });
+    };
+    return listen(endpoint, server->m_http)
+        .and_then([&] { return endpoint.hasTls() ? listen({}, server->m_local) : Result<>(); })
+        .map([&] { return std::move(server); });
 }
 
-QUrl Server::baseUrl() const {
-    QUrl url(QString("http://localhost") + BasePath);
-    url.setHost(m_http->endpoint().host);
-    url.setPort(m_http->endpoint().port);
+QUrl Server::urlOf(const HttpServer& http) {
+    const Endpoint endpoint = http.endpoint();
+    QUrl url(QString(endpoint.hasTls() ? "https" : "http") + "://localhost" + BasePath);
+    url.setHost(endpoint.host);
+    url.setPort(endpoint.port);
     return url;
 }
 
 void Server::admit(HttpRequest http, engine::Respond respond) {
     const QByteArrayView base = BasePath;
-    if (!http.target.startsWith(base) || http.target.mid(base.size(), 1) != "/")
+    if (!http.target.startsWith(base) || http.target.mid(base.size(), 1) != "/") {
+        const Request request = Request::to(http.method, http.target);
+        const QString path = http.method == "GET" || http.method == "HEAD" ? request.segments.join('/') : QString();
+        if (path == u"health")
+            return respond(m_engine->isHealthy() ? Answer{200, R"({"status":"UP"})"}
+                                                 : Answer{503, R"({"status":"DOWN"})"});
+        if (path == u"metrics")
+            return signIn(std::move(http), request, &Server::reportMetrics, std::move(respond));
         return respond(Answer::of(
             ApiError::notFound({"error.msg.path.invalid", Text::tr("The API lies below %1/.").arg(BasePath)})));
+    }
     Request request = Request::to(http.method, http.target.sliced(base.size()));
-    const auto credentials = checkTenant(http, request).and_then([&] { return credentialsOf(http, request); });
+    if (const Outcome<> known = checkTenant(http, request); !known)
+        return respond(Answer::of(known.error()));
+    signIn(std::move(http), std::move(request), &Server::dispatch, std::move(respond));
+}
+
+void Server::signIn(HttpRequest http, Request request, Stage next, engine::Respond respond) {
+    const Outcome<engine::Credentials> credentials = credentialsOf(http, request);
     if (!credentials)
         return respond(Answer::of(credentials.error()));
     request.body = std::move(http.body);
@@ -67,16 +93,24 @@ void Server::admit(HttpRequest http, engine::Respond respond) {
     if (http.idempotencyKey)
         request.key = QString::fromUtf8(*http.idempotencyKey);
 
-    if (std::optional<engine::User> user = m_engine->signIn().remembered(*credentials)) {
+    if (std::optional<engine::User> user = m_engine->signIn().remembered(*credentials, *http.origin)) {
         request.user = std::move(*user);
-        return dispatch(std::move(request), std::move(respond));
+        return (this->*next)(std::move(request), std::move(respond));
     }
-    m_engine->signIn().verify(*credentials, [this, request, respond](const engine::SignIn::Verdict& user) mutable {
-        if (!user)
-            return respond(user.error());
-        request.user = *user;
-        dispatch(std::move(request), std::move(respond));
-    });
+    m_engine->signIn().verify(*credentials, http.origin,
+                              [this, request, next, respond](const engine::SignIn::Verdict& user) mutable {
+                                  if (!user)
+                                      return respond(user.error());
+                                  request.user = *user;
+                                  (this->*next)(std::move(request), std::move(respond));
+                              });
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a Stage
+void Server::reportMetrics(Request, engine::Respond respond) {
+    m_engine->readers().read(
+        [this](sql::Database& database) { return describeMetrics(database, *m_traffic, m_engine->clock()()); },
+        std::move(respond));
 }
 
 void Server::dispatch(Request request, engine::Respond respond) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tests/flows/Target.h"
 #include "tests/support/engine/BothStores.h"
+#include "tests/support/engine/Target.h"
 
 namespace redrive::test {
 

@@ -1,3 +1,4 @@
+#include "core/engine/store/TaskQueue.h"
 #include "core/server/HttpServer.h"
 #include "tests/support/engine/BothStores.h"
 
@@ -20,8 +21,9 @@ class HttpTest : public QObject {
         return must(server::HttpServer::listen(
             {}, limits, [](const server::HttpRequest& request, const auto& respond) { respond({200, request.body}); }));
     }
-    static std::unique_ptr<QTcpSocket> connectTo(const server::HttpServer& server) {
+    static std::unique_ptr<QTcpSocket> connectTo(const server::HttpServer& server, const QString& from = "127.0.0.1") {
         auto socket = std::make_unique<QTcpSocket>();
+        socket->bind(QHostAddress(from));
         socket->connectToHost("127.0.0.1", server.endpoint().port);
         socket->waitForConnected(PatienceMs);
         return socket;
@@ -32,6 +34,34 @@ class HttpTest : public QObject {
         while (!received.contains(awaited) && socket.waitForReadyRead(PatienceMs))
             received += socket.readAll();
         return received;
+    }
+
+    /// Keeps the requests for /hold unanswered until it ends, and answers /N with N bytes.
+    struct Holding {
+        explicit Holding(const server::HttpLimits& limits)
+            : http(must(server::HttpServer::listen(
+                  {}, limits, [this](const server::HttpRequest& request, const auto& respond) {
+                      if (request.target != "/hold")
+                          return respond({200, QByteArray(request.target.sliced(1).toInt(), 'x')});
+                      held.push(respond);
+                      ++count;
+                  }))) {}
+        ~Holding() { release(); }
+        Q_DISABLE_COPY_MOVE(Holding)
+
+        void release() {
+            for (const engine::Respond& respond : held.takeWaiting(100))
+                respond({});
+        }
+
+        engine::TaskQueue<engine::Respond> held;
+        std::atomic<int> count = 0;
+        std::unique_ptr<server::HttpServer> http;
+    };
+
+    static QByteArray announcing(const QByteArray& path, int bytes) {
+        return "POST " + path + " HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: " + QByteArray::number(bytes) +
+               "\r\n\r\n";
     }
 
 private slots:
@@ -72,11 +102,54 @@ private slots:
         QCOMPARE(socket->state(), QAbstractSocket::UnconnectedState);
     }
 
-    void limitsConnections() {
-        const auto server = echo({.connections = 1});
-        const auto first = connectTo(*server);
-        QVERIFY_CONTAINS(exchange(*connectTo(*server), {}, "at once"), "503 Service Unavailable");
-        QVERIFY_CONTAINS(exchange(*first, "GET / HTTP/1.1\r\n\r\n", "\r\n\r\n"), "200 OK");
+    void slowClientsMakeWayForOthers() {
+        const auto server = echo({.connections = 4});
+        const auto regular = connectTo(*server, "127.0.0.2");
+        std::vector<std::unique_ptr<QTcpSocket>> slow(20);
+        for (auto& socket : slow) {
+            socket = connectTo(*server);
+            QVERIFY_CONTAINS(exchange(*socket, announcing("/", 5), "\r\n\r\n"), "100 Continue");
+        }
+        QVERIFY_CONTAINS(exchange(*connectTo(*server), "GET / HTTP/1.1\r\n\r\n", "\r\n\r\n"), "200 OK");
+        QVERIFY_CONTAINS(exchange(*regular, "GET / HTTP/1.1\r\n\r\n", "\r\n\r\n"), "200 OK");
+        QCOMPARE(exchange(*slow.front(), {}, "never"), "");
+    }
+
+    void oneAddressCannotFillTheConnectionsWithWork() {
+        Holding server({.connections = 2});
+        const std::array busy{connectTo(*server.http), connectTo(*server.http)};
+        for (const auto& socket : busy)
+            socket->write("GET /hold HTTP/1.1\r\n\r\n");
+        QTRY_COMPARE_WITH_TIMEOUT(server.count, 2, PatienceMs);
+        QVERIFY_CONTAINS(exchange(*connectTo(*server.http), {}, "at once"), "503 Service Unavailable");
+        QVERIFY_CONTAINS(exchange(*connectTo(*server.http, "127.0.0.2"), "GET /0 HTTP/1.1\r\n\r\n", "\r\n\r\n"),
+                         "200 OK");
+    }
+
+    void largeBodiesAndAnswersShareAMemoryCap() {
+        constexpr int Large = 600'000;
+        Holding server({.heldBytes = 1'000'000, .grace = 1h});
+        const auto first = connectTo(*server.http);
+        QVERIFY_CONTAINS(exchange(*first, announcing("/hold", Large), "\r\n\r\n"), "100 Continue");
+        first->write(QByteArray(Large, 'x'));
+        QTRY_COMPARE_WITH_TIMEOUT(server.count, 1, PatienceMs);
+        for (const QByteArray& large : {announcing("/0", Large), QByteArray("GET /600000 HTTP/1.1\r\n\r\n")})
+            QVERIFY_CONTAINS(exchange(*connectTo(*server.http), large, "in a moment"), "at most 1,000,000 bytes");
+        QVERIFY_CONTAINS(exchange(*connectTo(*server.http), announcing("/0", 60'000), "\r\n\r\n"), "100 Continue");
+        server.release();
+        QVERIFY_CONTAINS(exchange(*first, {}, "\r\n\r\n"), "200 OK");
+        QVERIFY_CONTAINS(exchange(*connectTo(*server.http), announcing("/0", Large), "\r\n\r\n"), "100 Continue");
+    }
+
+    void aClientThatDawdlesLosesItsMemory() {
+        Holding server({.heldBytes = 1'000'000, .grace = 0ms});
+        const auto neverSends = connectTo(*server.http);
+        QVERIFY_CONTAINS(exchange(*neverSends, announcing("/0", 900'000), "\r\n\r\n"), "100 Continue");
+        const auto neverReads = connectTo(*server.http);
+        QVERIFY(exchange(*neverReads, "GET /50000000 HTTP/1.1\r\n\r\n", "200 OK").startsWith("HTTP/1.1 200"));
+        QVERIFY_CONTAINS(exchange(*connectTo(*server.http), announcing("/0", 900'000), "\r\n\r\n"), "100 Continue");
+        QCOMPARE(exchange(*neverSends, {}, "never"), "");
+        QVERIFY(neverReads->waitForDisconnected(PatienceMs) && neverReads->bytesAvailable() < 49'000'000);
     }
 
     void answersWhatItHasTakenBeforeItStops() {
@@ -117,6 +190,7 @@ private slots:
             {"POST", "/clients", QByteArray(100'000, '['), 400, "error.msg.invalid.request.body"},
             {"POST", "/clients", QByteArray(5 << 20, ' '), 413, "error.msg.request.body.too.large"},
             {"POST", "/savingsaccounts/1?command=close", "{}", 400, "error.msg.query.parameter.value.unsupported"},
+            {"POST", "/authentication", QByteArray(20'000, ' '), 413, "error.msg.request.body.too.large"},
             {"DELETE", "/clients", "{}", 405, "error.msg.method.not.allowed"},
             {"GET", "/clients/one", "", 404, "error.msg.path.invalid"},
             {"GET", "/businessdate/%00", "", 404, "error.msg.businessdate.not.found"},

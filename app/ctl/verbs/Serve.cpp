@@ -11,17 +11,22 @@ namespace {
 
 constexpr auto UsualListenAddress = "127.0.0.1:8470";
 
-Result<server::Endpoint> endpointOf(const QString& text) {
+Result<server::Endpoint> endpointOf(const Arguments& arguments) {
+    const QString text = arguments.text("--listen", UsualListenAddress);
+    const QString certificate = arguments.text("--tls-cert");
+    const QString key = arguments.text("--tls-key");
+    if (certificate.isEmpty() != key.isEmpty())
+        return fail(ErrorCode::InvalidInput, Text::tr("TLS needs both --tls-cert and --tls-key."));
     const QUrl url("//" + text, QUrl::StrictMode);
     if (!url.isValid() || url.host().isEmpty() || url.port() < 0 || !url.path().isEmpty())
         return fail(
             ErrorCode::InvalidInput,
             Text::tr("--listen takes an address and a port, such as %1, not \"%2\".").arg(UsualListenAddress, text));
-    return server::Endpoint{url.host(), quint16(url.port())};
+    return server::Endpoint{url.host(), quint16(url.port()), certificate, key};
 }
 
 Result<Exit> serve(const Arguments& arguments) {
-    const Result<server::Endpoint> endpoint = endpointOf(arguments.text("--listen", UsualListenAddress));
+    const Result<server::Endpoint> endpoint = endpointOf(arguments);
     if (!endpoint)
         return fail(endpoint.error());
     // Blocked before any thread starts, so that only sigwait sees them.
@@ -38,7 +43,7 @@ Result<Exit> serve(const Arguments& arguments) {
         HostedEngine::start({.store = store, .endpoint = *endpoint, .configurationFile = arguments.text("--config")});
     if (!hosted)
         return fail(hosted.error());
-    const QString url = (*hosted)->access().baseUrl.toString();
+    const QString url = (*hosted)->publicUrl().toString();
     qInfo("Serving %s on %s", qUtf8Printable(store.dataFolder), qUtf8Printable(url));
     printLine("listening on " + url);
     int received = 0;
@@ -50,14 +55,16 @@ Result<Exit> serve(const Arguments& arguments) {
 } // namespace
 
 Verbs serveVerbs() {
-    return {
-        {"serve",
-         Text::tr("Run an engine until SIGTERM or Ctrl+C"),
-         {dataFolderOption(),
-          {"--listen", Text::tr("A loopback address and port (%1); port 0 picks a free one").arg(UsualListenAddress)},
-          {"--config", Text::tr("The TOML file of flows (redrive.toml in the data folder, if there is one)")},
-          databaseOption()},
-         serve}};
+    return {{"serve",
+             Text::tr("Run an engine until SIGTERM or Ctrl+C"),
+             {dataFolderOption(),
+              {"--listen", Text::tr("An address and port (%1); port 0 picks a free one. Beyond loopback it needs TLS")
+                               .arg(UsualListenAddress)},
+              {"--tls-cert", Text::tr("Serve HTTPS with this PEM certificate, followed by its chain")},
+              {"--tls-key", Text::tr("The certificate's PEM key, without a passphrase")},
+              {"--config", Text::tr("The TOML file of flows (redrive.toml in the data folder, if there is one)")},
+              databaseOption()},
+             serve}};
 }
 
 } // namespace redrive::ctl

@@ -1,9 +1,12 @@
 #pragma once
 
-#include "core/engine/access/User.h"
+#include "core/engine/access/Origin.h"
+#include "core/engine/access/Turns.h"
+#include "core/engine/access/Users.h"
 #include "core/engine/store/Readers.h"
 
 #include <QHash>
+#include <QSet>
 
 namespace redrive::engine {
 
@@ -13,26 +16,49 @@ struct Credentials {
 };
 
 /// Checks passwords on a thread of its own, and remembers the good ones under a keyed hash, so that only the first
-/// request of each pays for Argon2.
+/// request of each pays for Argon2. Every second it forgets those whose user has changed in the store.
 class SignIn {
 public:
     /// The user, or else the answer that refuses them.
     using Verdict = tl::expected<User, Answer>;
+    using Done = std::function<void(Verdict)>;
 
     explicit SignIn(const StoreAddress& address);
 
-    [[nodiscard]] std::optional<User> remembered(const Credentials& credentials) const;
-    void verify(const Credentials& credentials, std::function<void(Verdict)> done);
-    /// Lets `user` in with this secret while the engine runs. It is never stored.
+    /// The user, if the credentials need not wait for a turn.
+    [[nodiscard]] std::optional<User> remembered(const Credentials& credentials, Origin& origin) const;
+    void verify(const Credentials& credentials, const std::shared_ptr<Origin>& origin, Done done);
+    /// Lets `user` in with this random secret while the engine runs. It is never stored.
     void admit(const User& user, const QString& secret);
 
 private:
+    struct Known {
+        /// With no hash, the secret is one that `admit` was given.
+        Account account;
+        QSet<QByteArray> addresses;
+    };
+    /// A client's first requests arrive together, and share one check.
+    struct Check {
+        QString password;
+        std::vector<std::pair<std::shared_ptr<Origin>, Done>> callers;
+    };
+
     [[nodiscard]] QByteArray digestOf(const Credentials& credentials) const;
+    [[nodiscard]] bool hasSignedIn(const Turns::Attempt& attempt) const;
+    void serve(const std::stop_token& stop);
+    void settle(const Turns::Attempt& attempt);
+    [[nodiscard]] tl::expected<Account, Answer> check(const Credentials& credentials);
+    void forgetChanged();
 
     QByteArray m_key;
     mutable std::mutex m_mutex;
-    QHash<QByteArray, User> m_verified;
-    Readers m_checker;
+    std::condition_variable_any m_joined;
+    QHash<QByteArray, Known> m_known;
+    /// By address and digest.
+    QHash<std::pair<QByteArray, QByteArray>, Check> m_checks;
+    Turns m_turns;
+    Readers m_store;
+    std::jthread m_thread;
 };
 
 [[nodiscard]] ApiError notSignedIn(const QString& reason);

@@ -25,9 +25,17 @@ std::optional<qint64> insertUser(sql::Database& database, const QString& name, R
         role, hash, local);
 }
 
-QByteArray storedHash(sql::Database& database, const QString& name) {
-    sql::Rows row = database.select("SELECT password_hash FROM users WHERE name = ?", name);
-    return row.next() ? row.bytes() : QByteArray{};
+const QString SelectAccounts = "SELECT id, name, role, password_hash FROM users WHERE password_hash <> '' ";
+
+Account accountIn(sql::Rows& row) {
+    return {{row.integer(), row.text(), row.as<Role>()}, row.bytes()};
+}
+
+template <class... Values>
+Result<> changeAccount(sql::Database& database, const QString& name, const QString& change, const Values&... values) {
+    if (database.run("UPDATE users SET " + change + " WHERE password_hash <> '' AND name = ?", values..., name) == 0)
+        return fail(ErrorCode::InvalidInput, Text::tr("There is no user %1 who signs in with a password.").arg(name));
+    return {};
 }
 
 } // namespace
@@ -58,6 +66,9 @@ Result<User> addUser(sql::Database& database, const QString& name, Role role, co
         return fail(ErrorCode::InvalidInput,
                     Text::tr("A user name has 1 to %1 characters, with no colon or space.").arg(LongestUserName));
     const std::optional<qint64> id = insertUser(database, name, role, passwordHash, false);
+    if (!id && database.integer("SELECT removed FROM users WHERE name = ?", name) == 1)
+        return fail(ErrorCode::InvalidInput,
+                    Text::tr("%1 was removed, and the log still names them. Pick another name.").arg(name));
     if (!id)
         return fail(ErrorCode::InvalidInput, Text::tr("There is already a user named %1.").arg(name));
     return User{*id, name, role};
@@ -68,25 +79,49 @@ std::optional<User> findUser(sql::Database& database, const QString& name) {
     return row.next() ? std::optional(User{row.integer(), row.text(), row.as<Role>()}) : std::nullopt;
 }
 
-std::optional<User> verifyPassword(sql::Database& database, const QString& name, const QString& password) {
-    const QByteArray hash = isUserName(name) ? storedHash(database, name) : QByteArray{};
-    if (hash.isEmpty()) {
-        (void)hashPassword(password); // The time taken must not tell which names exist.
+std::optional<Account> findAccount(sql::Database& database, const QString& name) {
+    if (!isUserName(name))
         return std::nullopt;
-    }
-    const QByteArray bytes = password.toUtf8();
-    if (crypto_pwhash_str_verify(hash.constData(), bytes.constData(), bytes.size()) != 0)
-        return std::nullopt;
-    return findUser(database, name);
+    sql::Rows row = database.select(SelectAccounts + "AND name = ?", name);
+    return row.next() ? std::optional(accountIn(row)) : std::nullopt;
 }
 
-bool hasPassword(sql::Database& database, const QString& name) {
-    return !storedHash(database, name).isEmpty();
+std::vector<Account> allAccounts(sql::Database& database) {
+    std::vector<Account> accounts;
+    for (sql::Rows rows = database.select(SelectAccounts + "ORDER BY name"); rows.next();)
+        accounts.push_back(accountIn(rows));
+    return accounts;
+}
+
+bool matchesHash(const QString& password, const QByteArray& hash) {
+    if (hash.isEmpty()) {
+        (void)hashPassword(password + ' '); // The time taken must not tell which names exist.
+        return false;
+    }
+    const QByteArray bytes = password.toUtf8();
+    return crypto_pwhash_str_verify(hash.constData(), bytes.constData(), bytes.size()) == 0;
+}
+
+Result<> setPassword(sql::Database& database, const QString& name, const QString& passwordHash) {
+    return changeAccount(database, name, "password_hash = ?", passwordHash);
+}
+
+Result<> setRole(sql::Database& database, const QString& name, Role role) {
+    return changeAccount(database, name, "role = ?", role);
+}
+
+Result<> removeUser(sql::Database& database, const QString& name) {
+    return changeAccount(database, name, "password_hash = '', removed = 1");
+}
+
+bool awaitsPassword(sql::Database& database, const QString& name) {
+    return database.integer("SELECT 1 FROM users WHERE name = ? AND password_hash = '' AND removed = 0", name)
+        .has_value();
 }
 
 bool setFirstPassword(sql::Database& database, const QString& name, const QString& passwordHash) {
-    return database.run("UPDATE users SET password_hash = ? WHERE name = ? AND password_hash = ''", passwordHash,
-                        name) > 0;
+    return database.run("UPDATE users SET password_hash = ? WHERE name = ? AND password_hash = '' AND removed = 0",
+                        passwordHash, name) > 0;
 }
 
 User localUser(sql::Database& database, const QString& preferredName) {

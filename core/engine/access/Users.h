@@ -21,10 +21,25 @@ enum class HashCost { Interactive, Minimal };
 [[nodiscard]] Result<User> addUser(sql::Database& database, const QString& name, Role role,
                                    const QString& passwordHash);
 [[nodiscard]] std::optional<User> findUser(sql::Database& database, const QString& name);
-/// Slow on purpose, for an unknown name too.
-[[nodiscard]] std::optional<User> verifyPassword(sql::Database& database, const QString& name, const QString& password);
+/// A user who can sign in with a password.
+struct Account {
+    User user;
+    QByteArray hash;
+};
 
-[[nodiscard]] bool hasPassword(sql::Database& database, const QString& name);
+[[nodiscard]] std::optional<Account> findAccount(sql::Database& database, const QString& name);
+/// By name.
+[[nodiscard]] std::vector<Account> allAccounts(sql::Database& database);
+/// Slow on purpose, for an empty hash too, which matches nothing.
+[[nodiscard]] bool matchesHash(const QString& password, const QByteArray& hash);
+
+[[nodiscard]] Result<> setPassword(sql::Database& database, const QString& name, const QString& passwordHash);
+[[nodiscard]] Result<> setRole(sql::Database& database, const QString& name, Role role);
+/// The row stays, since the log names it, and its name is not given out again.
+[[nodiscard]] Result<> removeUser(sql::Database& database, const QString& name);
+
+/// Whether the user has never had a password.
+[[nodiscard]] bool awaitsPassword(sql::Database& database, const QString& name);
 /// False if the user has one already.
 bool setFirstPassword(sql::Database& database, const QString& name, const QString& passwordHash);
 

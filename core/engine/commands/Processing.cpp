@@ -2,6 +2,7 @@
 
 #include "core/domain/Recoverability.h"
 #include "core/domain/Text.h"
+#include "core/engine/store/Retired.h"
 
 namespace redrive::engine {
 
@@ -42,7 +43,7 @@ Subject merged(const Subject& made, const Subject& known) {
 Answer answerRepeat(const LoggedCommand& holder, const Command& command) {
     if (holder.status == CommandStatus::UnderProcessing)
         return Answer::of(underProcessing(command.key));
-    if (holder.targetId != command.targetId || holder.bytes != command.bytes)
+    if (holder.targetId != command.targetId || !isSameBody(holder.bytes, command.bytes))
         return Answer::of(keyReused(command.key));
     Answer answer = holder.answer;
     answer.replayed = true;

@@ -1,5 +1,6 @@
 #include "core/engine/config/Configuration.h"
 
+#include "core/domain/Text.h"
 #include "core/engine/config/Section.h"
 #include "core/engine/flows/FlowReader.h"
 
@@ -8,6 +9,17 @@ namespace redrive::engine {
 const flows::Flow* Configuration::flow(const QString& name) const {
     const auto found = std::ranges::find(flows, name, &flows::Flow::name);
     return found == flows.end() ? nullptr : &*found;
+}
+
+qint64 Configuration::print() const {
+    QStringList parts;
+    for (const flows::Flow& flow : flows) {
+        for (const flows::Step& step : flow.steps)
+            parts << flow.name + '/' + step.name;
+    }
+    for (const intake::Inbox& inbox : inboxes)
+        parts << inbox.name + ':' + QString::number(inbox.settingsPrint());
+    return stableHash(parts.join(' ').toUtf8());
 }
 
 QString usualConfigurationFile(const QString& dataFolder) {

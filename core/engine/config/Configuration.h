@@ -15,6 +15,8 @@ struct Configuration {
     std::vector<intake::Inbox> inboxes;
 
     [[nodiscard]] const flows::Flow* flow(const QString& name) const;
+    /// Changes with the names of the flows and steps, and with the inboxes' settings.
+    [[nodiscard]] qint64 print() const;
 };
 
 /// The file that an engine reads when it is given none, if it exists.

@@ -1,30 +1,26 @@
 #include "core/engine/controls/Scheduler.h"
 
 #include "core/engine/controls/Jobs.h"
+#include "core/engine/store/Repeating.h"
 
 namespace redrive::engine {
 
-Scheduler::Scheduler(Readers& readers, Writer& writer, Clock clock)
-    : m_readers(readers), m_writer(writer), m_clock(std::move(clock)), m_thread([this](const std::stop_token& stop) {
-          std::mutex mutex;
-          std::unique_lock lock(mutex);
-          std::condition_variable_any stopped;
-          while (!stopped.wait_for(lock, stop, std::chrono::seconds(1), [&] { return stop.stop_requested(); }))
-              tick();
-      }) {}
+namespace {
 
-void Scheduler::tick() {
-    bool due = false;
-    awaitAnswer([&](Respond respond) {
-        m_readers.read(
-            [&](sql::Database& database) {
-                due = !dueJobs(database, m_clock()).isEmpty();
-                return Answer{};
-            },
-            std::move(respond));
-    });
-    if (due)
-        (void)m_writer.writeAndWait(runDueJobs);
+constexpr std::chrono::seconds LongestWithoutPulse(15);
+
+} // namespace
+
+Scheduler::Scheduler(Writer& writer)
+    : m_healthyUntil(std::chrono::steady_clock::now() + LongestWithoutPulse),
+      m_thread(repeating([this, &writer](const std::stop_token&) {
+          const bool written = writer.writeAndWait(runDueJobs).has_value();
+          m_healthyUntil = std::chrono::steady_clock::now() + (written ? LongestWithoutPulse : Duration());
+          return std::chrono::seconds(1);
+      })) {}
+
+bool Scheduler::hasPulse() const {
+    return std::chrono::steady_clock::now() < m_healthyUntil.load();
 }
 
 } // namespace redrive::engine

@@ -1,21 +1,19 @@
 #pragma once
 
-#include "core/engine/store/Readers.h"
 #include "core/engine/store/Writer.h"
 
 namespace redrive::engine {
 
-/// Looks at the clock every second, and has the writer run the jobs that are due.
+/// Every second, has the writer run the jobs that are due. That is also the engine's pulse.
 class Scheduler {
 public:
-    Scheduler(Readers& readers, Writer& writer, Clock clock);
+    explicit Scheduler(Writer& writer);
+
+    /// Whether the store took the latest of those writes, and not long ago. It never waits.
+    [[nodiscard]] bool hasPulse() const;
 
 private:
-    void tick();
-
-    Readers& m_readers;
-    Writer& m_writer;
-    Clock m_clock;
+    std::atomic<std::chrono::steady_clock::time_point> m_healthyUntil;
     std::jthread m_thread;
 };
 

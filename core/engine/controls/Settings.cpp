@@ -4,6 +4,7 @@
 #include "core/domain/Text.h"
 #include "core/domain/records/Causes.h"
 #include "core/engine/commands/Fields.h"
+#include "core/engine/controls/Retention.h"
 #include "core/engine/instructions/JobRun.h"
 #include "core/engine/store/Listing.h"
 
@@ -19,7 +20,7 @@ struct SettingKind {
     qint64 most = std::numeric_limits<qint64>::max();
 };
 
-constexpr std::array<SettingKind, 9> SettingKinds{{
+constexpr std::array<SettingKind, 11> SettingKinds{{
     {1, "maker-checker", "Commands whose permission is flagged wait for a checker."},
     {2, "enable-same-maker-checker", "A maker may check their own command."},
     {3, "enable-business-date", "Dates are judged by the stored business date, not by the calendar."},
@@ -30,6 +31,10 @@ constexpr std::array<SettingKind, 9> SettingKinds{{
     {8, WorkersSetting, "How many threads of each engine work on the standing instructions.", 1, 16},
     {9, records::InboundRetriesSetting,
      "How often an inbox with no count of its own retries a file. Disabled is unlimited.", 0, 1'000'000},
+    {10, CommandRetentionSetting, "After how many days a successful command loses its body. Its key stays.", 30,
+     36'500},
+    {11, TransactionRetentionSetting, "After how many days a completed transaction loses its payload and history.", 30,
+     36'500},
 }};
 
 struct StoredSetting {

@@ -1,6 +1,8 @@
 #include "core/engine/intake/Files.h"
 
 #include "core/domain/Text.h"
+#include "core/engine/intake/Inbox.h"
+#include "core/engine/store/WriteScope.h"
 
 namespace redrive::engine::intake {
 namespace {
@@ -91,6 +93,17 @@ Share& Share::operator+=(const Share& other) {
 
 QString File::sourceOf(qint64 line) const {
     return name + ':' + QString::number(line);
+}
+
+bool holdInbox(WriteScope& scope, const Inbox& inbox) {
+    sql::Database& database = scope.database();
+    if (const auto holder = database.integer(
+            "SELECT e.id FROM inboxes i JOIN engines e ON e.id = i.engine_id WHERE i.name = ?", inbox.name))
+        return holder == scope.engine();
+    database.run("INSERT INTO inboxes (name, flow, folder, engine_id) VALUES (?, ?, ?, ?) ON CONFLICT (name) DO UPDATE "
+                 "SET flow = excluded.flow, folder = excluded.folder, engine_id = excluded.engine_id",
+                 inbox.name, inbox.flow, inbox.folder, scope.engine());
+    return true;
 }
 
 File loadFile(sql::Database& database, qint64 id) {

@@ -5,7 +5,13 @@
 #include "core/engine/intake/formats/Lines.h"
 #include "core/engine/store/Listing.h"
 
+namespace redrive::engine {
+class WriteScope;
+}
+
 namespace redrive::engine::intake {
+
+struct Inbox;
 
 /// Some of a file's records, and their money.
 struct Share {
@@ -55,6 +61,9 @@ struct File {
     /// "deposits.csv:17"
     [[nodiscard]] QString sourceOf(qint64 line) const;
 };
+
+/// Whether the scope's engine runs the inbox. It takes one that no other engine runs.
+[[nodiscard]] bool holdInbox(WriteScope& scope, const Inbox& inbox);
 
 /// It must exist.
 [[nodiscard]] File loadFile(sql::Database& database, qint64 id);

@@ -4,10 +4,11 @@
 #include "core/engine/intake/Resubmission.h"
 #include "core/engine/intake/Watch.h"
 #include "core/engine/intake/handlers/Handling.h"
+#include "core/engine/store/Repeating.h"
 #include "core/engine/store/Writer.h"
+#include "core/engine/team/Members.h"
 
 #include <QDir>
-#include <condition_variable>
 
 namespace redrive::engine::intake {
 namespace {
@@ -15,12 +16,20 @@ namespace {
 constexpr qint64 MostFilesDescribed = 2000;
 
 template <class Chore> std::jthread keepDoing(std::unique_ptr<Chore> chore) {
-    return std::jthread([chore = std::move(chore)](const std::stop_token& stop) {
-        std::mutex mutex;
-        std::condition_variable_any stopped;
-        for (std::unique_lock lock(mutex); !stop.stop_requested();)
-            stopped.wait_for(lock, stop, chore->round(stop), [] { return false; });
-    });
+    return repeating([chore = std::move(chore)](const std::stop_token& stop) { return chore->round(stop); });
+}
+
+void listInboxes(WriteScope& scope, const Configuration& configuration) {
+    sql::Database& database = scope.database();
+    const bool agreed = teamAgrees(scope);
+    if (agreed)
+        database.run("DELETE FROM inboxes WHERE engine_id IS NULL OR engine_id NOT IN (SELECT id FROM engines)");
+    else
+        qWarning("Another engine on this store has other flows, steps or inboxes. Give them all one configuration.");
+    for (const Inbox& inbox : configuration.inboxes) {
+        if (holdInbox(scope, inbox) || agreed)
+            reconsider(scope, inbox);
+    }
 }
 
 } // namespace
@@ -30,12 +39,7 @@ Intake::Intake(const Configuration& configuration, Writer& writer, const QString
     // Queued before any file is read, and before any request.
     writer.write(
         [&configuration](WriteScope& scope) {
-            scope.database().run("DELETE FROM inboxes");
-            for (const Inbox& inbox : configuration.inboxes) {
-                scope.database().run("INSERT INTO inboxes (name, flow, folder) VALUES (?, ?, ?)", inbox.name,
-                                     inbox.flow, inbox.folder);
-                reconsider(scope, inbox);
-            }
+            listInboxes(scope, configuration);
             return Answer{};
         },
         [](const Answer&) {});

@@ -9,6 +9,8 @@ namespace redrive::engine::intake {
 Duration Watch::round(const std::stop_token& stop) {
     // How soon a file is seen that an operator has released, or whose retry is due.
     constexpr Duration LongestPause(250);
+    if (!m_holding && !(m_entrance.writer.writeAndWait([this](WriteScope& scope) { hold(scope); }) && m_holding))
+        return LongestPause;
     if (const auto now = std::chrono::steady_clock::now(); now >= m_nextLook) {
         const Result<> took = m_folder.takeSettled();
         m_takingTrouble = took ? QString() : took.error().message;
@@ -24,6 +26,10 @@ Duration Watch::round(const std::stop_token& stop) {
     return std::min(LongestPause, std::chrono::ceil<Duration>(m_nextLook - std::chrono::steady_clock::now()));
 }
 
+bool Watch::hold(WriteScope& scope) {
+    return m_holding = holdInbox(scope, m_entrance.inbox);
+}
+
 std::vector<File> Watch::review() {
     const QString& inbox = m_entrance.inbox.name;
     const QStringList taken = m_folder.taken();
@@ -32,6 +38,9 @@ std::vector<File> Watch::review() {
     const Result<> reviewed = m_entrance.writer.writeAndWait([&](WriteScope& scope) {
         sql::Database& database = scope.database();
         finished.clear();
+        due.clear();
+        if (!hold(scope))
+            return;
         for (const QString& name : taken) {
             const auto state = database.integer("SELECT state FROM intake_files WHERE stored_name = ?", name);
             if (!state)
@@ -47,7 +56,6 @@ std::vector<File> Watch::review() {
             if (!trouble.isEmpty())
                 qWarning("Inbox %s: %s", qUtf8Printable(inbox), qUtf8Printable(trouble));
         }
-        due.clear();
         for (sql::Rows rows = database.select("SELECT id FROM intake_files WHERE inbox = ? AND state < 2 AND "
                                               "coalesce(due_at, 0) <= ? ORDER BY id",
                                               inbox, scope.now());

@@ -15,11 +15,14 @@ public:
     Duration round(const std::stop_token& stop);
 
 private:
+    bool hold(WriteScope& scope);
     /// Registers the taken files, archives the finished ones, and returns those to be read now.
     [[nodiscard]] std::vector<File> review();
 
     Entrance m_entrance;
     Folder m_folder;
+    /// Whether this engine ran the inbox when it last asked. The others leave the folder alone.
+    bool m_holding = false;
     std::chrono::steady_clock::time_point m_nextLook;
     QString m_takingTrouble;
     QString m_archivingTrouble;

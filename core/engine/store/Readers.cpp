@@ -17,6 +17,17 @@ void Readers::read(Work work, Respond respond) {
     m_queue.push({std::move(work), std::move(respond)});
 }
 
+Result<> Readers::readAndWait(const std::function<void(sql::Database&)>& look) {
+    return awaitStored([&](Respond respond) {
+        read(
+            [&](sql::Database& database) {
+                look(database);
+                return Answer{};
+            },
+            std::move(respond));
+    });
+}
+
 void Readers::serve() {
     std::unique_ptr<sql::Database> database;
     for (std::vector<Task> tasks = m_queue.take(1); !tasks.empty(); tasks = m_queue.take(1)) {

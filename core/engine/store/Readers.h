@@ -20,6 +20,7 @@ public:
 
     /// `work` runs again on a new connection if the old one fails.
     void read(Work work, Respond respond);
+    [[nodiscard]] Result<> readAndWait(const std::function<void(sql::Database&)>& look);
 
 private:
     struct Task {

@@ -38,7 +38,20 @@ Result<> checkDatabase(const StoreAddress& address) {
     return {};
 }
 
+Result<std::unique_ptr<sql::Database>> connectToServer(QUrl url, qint64 engine) {
+    // A server that is cut off is given up within about ten seconds, unless the address says otherwise.
+    QUrlQuery options("keepalives_idle=5&keepalives_interval=2&tcp_user_timeout=10000" +
+                      (url.hasQuery() ? '&' + url.query(QUrl::FullyEncoded) : QString()));
+    if (engine != 0)
+        options.addQueryItem("application_name", EngineSessionPrefix + QString::number(engine));
+    url.setQuery(options);
+    return sql::Database::openServer(url);
+}
+
 void startHistory(sql::Database& database, Instant now) {
+    // A store that exists opens without a turn, which a stalled engine may be holding.
+    if (database.integer("SELECT 1 FROM store"))
+        return;
     sql::Transaction transaction(database);
     takeWriteTurn(database);
     if (database.integer("SELECT 1 FROM store"))
@@ -61,6 +74,10 @@ bool hasStore(const QString& dataFolder) {
     return QFile::exists(storeFile(dataFolder)) || QFile::exists(databaseNote(dataFolder));
 }
 
+bool isOnServer(const StoreAddress& address) {
+    return !address.database.isEmpty() || QFile::exists(databaseNote(address.dataFolder));
+}
+
 Result<std::unique_ptr<FileLock>> lockDataFolder(const QString& dataFolder) {
     if (const Result<> made = makePrivateFolder(dataFolder); !made)
         return fail(made.error());
@@ -72,10 +89,10 @@ Result<std::unique_ptr<FileLock>> lockDataFolder(const QString& dataFolder) {
 
 Result<std::unique_ptr<sql::Database>> connectToStore(const StoreAddress& address) {
     if (!address.database.isEmpty())
-        return sql::Database::openServer(address.database);
+        return connectToServer(address.database, address.engine);
     if (const QString note = databaseNote(address.dataFolder); QFile::exists(note))
         return readFile(note).and_then(
-            [](const QByteArray& url) { return sql::Database::openServer(QUrl::fromEncoded(url.trimmed())); });
+            [&](const QByteArray& url) { return connectToServer(QUrl::fromEncoded(url.trimmed()), address.engine); });
     // A commit writes a page of the key index for each command, so small pages make it cheaper.
     constexpr int PageBytes = 2048;
     return sql::Database::openFile(storeFile(address.dataFolder), PageBytes);

@@ -9,7 +9,12 @@ namespace redrive::engine {
 struct StoreAddress {
     QString dataFolder;
     QUrl database;
+    /// The id of the engine that connects, if one does.
+    qint64 engine = 0;
 };
+
+/// With its id, the application name of an engine's sessions in PostgreSQL.
+inline constexpr auto EngineSessionPrefix = "redrive-engine-";
 
 struct StoreInfo {
     QString uuid;
@@ -19,6 +24,7 @@ struct StoreInfo {
 
 [[nodiscard]] QString storeFile(const QString& dataFolder);
 [[nodiscard]] bool hasStore(const QString& dataFolder);
+[[nodiscard]] bool isOnServer(const StoreAddress& address);
 
 /// The right to run the folder's engine. Fails with Conflict while another engine has it.
 [[nodiscard]] Result<std::unique_ptr<FileLock>> lockDataFolder(const QString& dataFolder);

@@ -9,7 +9,8 @@ namespace redrive::engine {
 /// whatever is read here stays true until the commit.
 class WriteScope {
 public:
-    WriteScope(sql::Database& database, Clock clock) : m_database(database), m_clock(std::move(clock)) {}
+    WriteScope(sql::Database& database, Clock clock, qint64 engine = 0)
+        : m_database(database), m_clock(std::move(clock)), m_engine(engine) {}
 
     /// Call it first in each transaction.
     void begin();
@@ -17,6 +18,8 @@ public:
     void refresh();
 
     [[nodiscard]] sql::Database& database() const { return m_database; }
+    /// The id of the engine that is writing.
+    [[nodiscard]] qint64 engine() const { return m_engine; }
     [[nodiscard]] Instant now() const { return m_clock(); }
     [[nodiscard]] const Controls& controls();
     [[nodiscard]] QDate businessDate() { return controls().businessDate(now()); }
@@ -28,6 +31,7 @@ public:
 private:
     sql::Database& m_database;
     Clock m_clock;
+    qint64 m_engine;
     qint64 m_lastChange = 0;
     std::optional<Controls> m_controls;
 };

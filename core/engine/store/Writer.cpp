@@ -23,7 +23,7 @@ void Writer::write(Work work, Respond respond) {
 }
 
 Result<> Writer::writeAndWait(const Chore& chore) {
-    const Answer answer = awaitAnswer([&](Respond respond) {
+    return awaitStored([&](Respond respond) {
         write(
             [&](WriteScope& scope) {
                 chore(scope);
@@ -31,9 +31,6 @@ Result<> Writer::writeAndWait(const Chore& chore) {
             },
             std::move(respond));
     });
-    if (answer.failed())
-        return fail(ErrorCode::Storage, ApiError::fromAnswer(answer.status, answer.body).summary());
-    return {};
 }
 
 void Writer::serve() {
@@ -49,7 +46,7 @@ Result<> Writer::connect() {
     if (!connected)
         return fail(connected.error());
     m_database = std::move(*connected);
-    m_scope.emplace(*m_database, m_clock);
+    m_scope.emplace(*m_database, m_clock, m_address.engine);
     Result<> prepared = sql::guarded([this] {
         // Random keys dirty the whole key index. Rarer checkpoints copy each of its pages less often.
         // Payments land all over the accounts and their index, which 64 MB hold for half a million accounts.

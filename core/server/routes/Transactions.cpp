@@ -4,6 +4,7 @@
 #include "core/engine/flows/FlowReport.h"
 #include "core/engine/flows/Intervention.h"
 #include "core/engine/flows/Views.h"
+#include "core/engine/store/Retired.h"
 #include "core/server/Routes.h"
 
 namespace redrive::server {
@@ -77,7 +78,7 @@ Answer startOnce(Engine& engine, engine::WriteScope& scope, const engine::flows:
         input.requestKey.isEmpty() ? std::nullopt : transactionUnderKey(database, flow, input.requestKey);
     if (!earlier)
         return {200, QByteArray::number(engine.monitor().start(scope, flow, {&input, 1}))};
-    if (engine::flows::firstPayloadOf(database, *earlier) != input.payload)
+    if (!engine::isSameBody(engine::flows::firstPayloadOf(database, *earlier), input.payload))
         return Answer::of(engine::keyReused(input.requestKey));
     return {200, QByteArray::number(*earlier)};
 }

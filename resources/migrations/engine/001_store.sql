@@ -11,6 +11,13 @@ CREATE TABLE users (
     name TEXT NOT NULL UNIQUE,
     role INTEGER NOT NULL,
     password_hash TEXT NOT NULL,
-    is_local INTEGER NOT NULL
+    is_local INTEGER NOT NULL,
+    removed INTEGER NOT NULL DEFAULT 0
 );
 INSERT INTO users (name, role, password_hash, is_local) VALUES ('admin', 3, '', 0), ('system', 3, '', 0);
+
+-- The engines that may hold work. Each start has a new random id.
+CREATE TABLE engines (
+    id BIGINT PRIMARY KEY,
+    configuration_print BIGINT NOT NULL
+);

@@ -13,6 +13,10 @@ INSERT INTO settings (name, enabled, string_value) VALUES
     ('idempotency-recoverable-error-codes', 1,
      'error.msg.clients.activationDate.in.the.future,error.msg.group.activationDate.in.the.future');
 
+INSERT INTO settings (name, enabled, number_value, string_value) VALUES
+    ('command-retention-days', 0, 365, ''),
+    ('transaction-retention-days', 0, 365, '');
+
 CREATE TABLE business_dates (
     type TEXT PRIMARY KEY,
     date TEXT NOT NULL

@@ -1,11 +1,12 @@
 INSERT INTO counters (name, value) VALUES ('rejection change', 0);
 INSERT INTO settings (name, enabled, number_value, string_value) VALUES ('inbound-retry-count', 1, 5, '');
 
--- The configured inboxes, with what keeps one from taking files, if anything does.
+-- The configured inboxes, with what keeps one from taking files, if anything does. One engine runs each.
 CREATE TABLE inboxes (
     name TEXT PRIMARY KEY,
     flow TEXT NOT NULL,
     folder TEXT NOT NULL,
+    engine_id BIGINT,
     trouble TEXT NOT NULL DEFAULT ''
 );
 

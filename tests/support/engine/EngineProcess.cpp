@@ -1,6 +1,9 @@
 #include "tests/support/engine/EngineProcess.h"
 
+#include "core/domain/PrivateFiles.h"
 #include "tests/support/core/Suite.h"
+
+#include <csignal>
 
 namespace redrive::test {
 
@@ -23,11 +26,11 @@ void EngineProcess::launch(QProcess& process, const QStringList& arguments, cons
                   arguments + QStringList{"--data", dataFolder()});
 }
 
-void EngineProcess::start() {
+void EngineProcess::start(const QStringList& options) {
     QStringList arguments{"serve", "--listen", "127.0.0.1:0"};
     if (!m_database.isEmpty())
         arguments << "--database" << m_database.toString();
-    launch(m_process, arguments, "secret");
+    launch(m_process, arguments + options, "secret");
     while (!m_process.canReadLine() && m_process.waitForReadyRead(ProcessPatienceMs)) {
     }
     const QString line = m_process.readLine().trimmed();
@@ -35,6 +38,20 @@ void EngineProcess::start() {
     if (!line.startsWith(prefix))
         must<void>(fail(ErrorCode::Unavailable, line + m_process.readAllStandardError()));
     m_baseUrl = line.mid(prefix.size());
+}
+
+void EngineProcess::configure(const QByteArray& settings) const {
+    must(makePrivateFolder(dataFolder()));
+    must(writePrivateFile(dataFolder() + "/redrive.toml", settings));
+}
+
+void EngineProcess::signal(int number) const {
+    if (m_process.processId() > 0)
+        ::kill(pid_t(m_process.processId()), number);
+}
+
+QString EngineProcess::log() const {
+    return must(readFile(m_folder.filePath("redrive/logs/redrivectl.log")));
 }
 
 void EngineProcess::kill() {

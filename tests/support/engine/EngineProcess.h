@@ -21,12 +21,17 @@ public:
     Q_DISABLE_COPY_MOVE(EngineProcess)
 
     /// Waits until it listens, on a new port each time.
-    void start();
+    void start(const QStringList& options = {});
+    /// Writes its redrive.toml.
+    void configure(const QByteArray& settings) const;
+    /// Such as SIGSTOP and SIGCONT.
+    void signal(int number) const;
     void kill();
     /// Sends SIGTERM, and returns the exit status.
     int terminate();
 
     [[nodiscard]] QString dataFolder() const { return m_folder.filePath("store"); }
+    [[nodiscard]] QString log() const;
     [[nodiscard]] Caller admin() const { return {m_baseUrl}; }
     /// Runs another verb on the same store, to its end.
     [[nodiscard]] Finished runVerb(const QStringList& arguments, const QByteArray& input = {},

@@ -19,6 +19,12 @@ QString Reply::code() const {
     return ApiError::fromAnswer(status, body).specificCodes().join(',');
 }
 
+Caller Caller::atRoot() const {
+    Caller caller = *this;
+    caller.baseUrl.setPath({});
+    return caller;
+}
+
 Reply Caller::send(const QByteArray& method, const QString& path, const QByteArray& body, const QString& key) const {
     curl_slist* headers = curl_slist_append(nullptr, "Content-Type: application/json");
     const auto addHeader = [&](const QByteArray& name, const QByteArray& value) {
@@ -40,6 +46,10 @@ Reply Caller::send(const QByteArray& method, const QString& path, const QByteArr
     curl_easy_setopt(curl, CURLOPT_TIMEOUT, 120L);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method.constData());
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
+    if (!from.isEmpty())
+        curl_easy_setopt(curl, CURLOPT_INTERFACE, from.constData());
+    if (!caFile.isEmpty())
+        curl_easy_setopt(curl, CURLOPT_CAINFO, qUtf8Printable(caFile));
     if (method != "GET") {
         curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE, long(body.size()));
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body.constData());

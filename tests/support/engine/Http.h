@@ -24,6 +24,12 @@ struct Caller {
     QString password = "secret";
     QByteArray tenant = "default";
     QByteArray correlationId;
+    /// The loopback address to call from, if not the usual one.
+    QByteArray from;
+    QString caFile;
+
+    /// For /health and /metrics.
+    [[nodiscard]] Caller atRoot() const;
 
     [[nodiscard]] Reply send(const QByteArray& method, const QString& path, const QByteArray& body = {},
                              const QString& key = {}) const;

@@ -55,6 +55,9 @@ Duration Handling::round(const std::stop_token& stop) {
     for (auto task = tasks.begin(); task != tasks.end() && !deadline.hasExpired() && !stop.stop_requested(); ++task)
         task->outcome = handle(*task, stop);
     const Result<> recorded = m_entrance.writer.writeAndWait([&](WriteScope& scope) {
+        // An engine that has taken over meanwhile hands them over again, and records that.
+        if (!holdInbox(scope, m_entrance.inbox))
+            return;
         RejectionStore store(scope.database());
         for (const Task& task : tasks) {
             if (!task.outcome)
@@ -75,6 +78,8 @@ std::vector<Handling::Task> Handling::dueTasks(WriteScope& scope) const {
     sql::Database& database = scope.database();
     const QString& inbox = m_entrance.inbox.name;
     std::vector<Task> tasks;
+    if (!holdInbox(scope, m_entrance.inbox))
+        return tasks;
     sql::Rows rows = database.select("SELECT id FROM rejections WHERE handler_due_at <= ? AND (SELECT inbox FROM "
                                      "intake_files f WHERE f.id = file_id) = ? ORDER BY handler_due_at, id LIMIT ?",
                                      scope.now(), inbox, MessagesARound);

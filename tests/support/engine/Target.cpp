@@ -1,4 +1,4 @@
-#include "tests/flows/Target.h"
+#include "tests/support/engine/Target.h"
 
 #include <QTcpServer>
 #include <QTcpSocket>

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QByteArray>
+
+namespace redrive::engine {
+
+/// The connection that a request came over. It has one request at a time.
+struct Origin {
+    QByteArray address;
+    /// The digest of the credentials that last signed in over it.
+    QByteArray proven;
+};
+
+} // namespace redrive::engine

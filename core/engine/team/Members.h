@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/engine/store/WriteScope.h"
+
+namespace redrive::engine {
+
+// The `engines` table has a row for each engine that may hold work. What an engine without a row held is free.
+
+/// Adds the scope's engine, and drops those that are known to be gone. `print` stands for its configuration.
+void joinTeam(WriteScope& scope, qint64 print);
+
+/// Whether every engine has the configuration of this one. Only then may what it lacks be taken for removed.
+[[nodiscard]] bool teamAgrees(WriteScope& scope);
+
+/// On PostgreSQL: the engines that have a row and no session.
+[[nodiscard]] std::vector<qint64> absentEngines(sql::Database& database);
+
+/// Frees the engine's work for the others.
+void dismissEngine(WriteScope& scope, qint64 engine);
+
+} // namespace redrive::engine
