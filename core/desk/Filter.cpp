@@ -142,7 +142,7 @@ Result<Test> testFor(const Term& term) {
     return badFilter(
         Text::tr(
             "\"%1\" is not a filter term. The terms are cause, state, outlook, maker, owner, command, file, inbox, "
-            "currency, id, amount, attempts, age, took, opened, retried and closed. To search for it, put it in "
+            "currency, id, amount, attempts, age, took, due, opened, retried and closed. To search for it, put it in "
             "quotes.")
             .arg(term.name));
 }
@@ -170,6 +170,9 @@ Result<std::vector<Term>> splitTerms(const QString& text) {
     constexpr int Longest = 100'000;
     if (text.size() > Longest)
         return badFilter(Text::tr("A filter can be up to %1 characters long.").arg(countText(Longest)));
+    // An expression matches nothing in such a text, and a filter with no terms takes every case.
+    if (!text.isValidUtf16())
+        return badFilter(Text::tr("The filter holds a broken character."));
     if (text.count('"') % 2 != 0)
         return badFilter(Text::tr("The filter has a quote that is not closed."));
     static const QRegularExpression piece(R"re((?:([A-Za-z]+)(:?[<>]=?|!=|[:=])|(?=\S))((?:[^\s"]++|"[^"]*+")*+))re");

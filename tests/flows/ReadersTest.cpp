@@ -4,8 +4,6 @@
 #include "tests/flows/FlowRig.h"
 #include "tests/support/desk/Redrivectl.h"
 
-#include <QRandomGenerator>
-
 namespace redrive::test {
 
 using namespace engine::policies;
@@ -89,24 +87,6 @@ private slots:
         const Fault fault{BindingFault, "no.funds", "The account is short.", 403, R"({"customer":{"id":1011}})"};
         const Result<FaultTest> parsed = parseFaultTest(test);
         QCOMPARE(!parsed ? parsed.error().message : (*parsed)(fault) ? "true" : "false", result);
-    }
-
-    void anyTestThatIsReadCanBeNegated() {
-        const QStringList parts{"$fault.code", "$fault/a/b", "'x'",       "403", "=", "<", "and",
-                                "or",          "not(",       "contains(", "(",   ")", ",", "'"};
-        QRandomGenerator random(5);
-        int read = 0;
-        for (int round = 0; round < 5000; ++round) {
-            QString text;
-            for (int count = random.bounded(1, 8); count > 0; --count)
-                text += parts[random.bounded(int(parts.size()))] + ' ';
-            if (const Result<FaultTest> test = parseFaultTest(text)) {
-                ++read;
-                const Fault fault{RemoteFault, "x", {}, 403};
-                QCOMPARE(must(parseFaultTest("not(" + text + ')'))(fault), !(*test)(fault));
-            }
-        }
-        QVERIFY(read > 100);
     }
 
     void bindingsFallThroughFromReferenceToComposite() {

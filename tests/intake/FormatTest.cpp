@@ -1,6 +1,7 @@
 #include "core/domain/PrivateFiles.h"
 #include "core/engine/config/Configuration.h"
 #include "core/engine/intake/formats/RecordReader.h"
+#include "tests/support/core/Mutations.h"
 #include "tests/support/core/Suite.h"
 
 #include <QBuffer>
@@ -246,7 +247,7 @@ private slots:
             {must(formatOf(nxsd, mixed)), "\"1,5\"::\"a\"\"b\"\n2::c\n"}};
         const QByteArray alphabet = QByteArrayLiteral("\"\",,;:\n\r \t.-(){}09eT\0\xFF\xFE\xC3\x1A");
         std::mt19937 random(6);
-        for (int round = 0; round < qMax(6000, qEnvironmentVariableIntValue("REDRIVE_FUZZ_ROUNDS")); ++round) {
+        for (int round = 0; round < fuzzRounds(6000); ++round) {
             auto [format, content] = seeds[size_t(round) % seeds.size()];
             for (auto damage = random() % 6; damage > 0; --damage)
                 content.replace(qsizetype(random() % (content.size() + 1)), qsizetype(random() % 3),

@@ -14,12 +14,19 @@ bool hasControlCharacter(QByteArrayView text) {
     return std::ranges::any_of(text, [](char byte) { return uchar(byte) < ' ' || byte == '\x7f'; });
 }
 
-bool endsInsideString(const QByteArray& json) {
-    bool inside = false;
-    for (qsizetype index = 0; index < json.size(); index += json[index] == '\\' ? 2 : 1)
-        inside = inside != (json[index] == '"');
-    return inside;
-}
+/// What the text before a placeholder says about its place.
+struct Place {
+    qsizetype slashes = 0;
+    bool inQuery = false;
+    bool inString = false;
+
+    void pass(const QByteArray& text) {
+        slashes += text.count('/');
+        inQuery = inQuery || text.contains('?');
+        for (qsizetype index = 0; index < text.size(); index += text[index] == '\\' ? 2 : 1)
+            inString = inString != (text[index] == '"');
+    }
+};
 
 QByteArray withinJsonString(QByteArrayView text) {
     return jsonText(text).sliced(1).chopped(1);
@@ -63,14 +70,15 @@ Result<Template> Template::parse(const QString& text, Use use) {
     Template result;
     result.m_use = use;
     qsizetype done = 0;
+    Place place;
     for (const QRegularExpressionMatch& match : placeholder.globalMatch(text)) {
         result.m_parts.push_back({Part::Kind::Literal, text.sliced(done, match.capturedStart() - done).toUtf8()});
         done = match.capturedEnd();
-        const QByteArray before = result.withFieldsAs("0");
+        place.pass(result.m_parts.back().text);
         Part part{Part::Kind::Field,
                   {},
                   match.captured(2),
-                  use == Use::Url ? !before.contains('?') : use == Use::JsonBody && endsInsideString(before)};
+                  use == Use::Url ? !place.inQuery : use == Use::JsonBody && place.inString};
         if (match.hasCaptured(1)) {
             part.kind = Part::Kind::Secret;
             part.text = qgetenv(part.name.toUtf8().constData());
@@ -84,13 +92,15 @@ Result<Template> Template::parse(const QString& text, Use use) {
                    part.name != "$correlationId") {
             return unfit(
                 Text::tr("There is no {%1}; there are {$id}, {$businessDate} and {$correlationId}.").arg(part.name));
-        } else if (use == Use::Url && before.count('/') < 3) {
+        } else if (use == Use::Url && place.slashes < 3) {
             return unfit(
                 Text::tr("{%1} stands before the path, where a payload could choose the host.").arg(part.name));
         }
+        place.pass(part.text);
         result.m_parts.push_back(std::move(part));
     }
     result.m_parts.push_back({Part::Kind::Literal, text.sliced(done).toUtf8()});
+    result.m_splicesTokens = use == Use::JsonBody && !Json::parse(result.withFieldsAs("null"));
     return result.check().map([&] { return result; });
 }
 
@@ -103,7 +113,8 @@ Result<> Template::check() const {
             return unfit(Text::tr("The body must be JSON once its fields are filled in. %1").arg(json.error().message));
     }
     if (m_use == Use::Url) {
-        const QUrl url(QString::fromUtf8(sample), QUrl::StrictMode);
+        // Not a hexadecimal digit, so that "%2{field}" is refused: its value could make a slash.
+        const QUrl url(QString::fromUtf8(withFieldsAs("x")), QUrl::StrictMode);
         if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https"))
             return unfit(Text::tr("The URL must look like https://host/path, with no spaces."));
         if (!url.userInfo().isEmpty())
@@ -121,6 +132,8 @@ Result<Template::Filled> Template::fill(const Values& values) const {
         filled.text += *text;
         filled.shown += part.kind == Part::Kind::Secret ? "{env:" + part.name.toUtf8() + '}' : *text;
     }
+    if (m_splicesTokens && !Json::parse(filled.text))
+        return unfit(Text::tr("The body is not JSON with the payload's values in it."));
     return filled;
 }
 

@@ -60,6 +60,8 @@ private:
     [[nodiscard]] Result<> check() const;
 
     Use m_use = Use::Text;
+    /// A field is only part of a JSON number or escape, as in -{amount}, where not every value fits.
+    bool m_splicesTokens = false;
     std::vector<Part> m_parts;
 };
 

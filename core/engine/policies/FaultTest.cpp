@@ -26,12 +26,14 @@ struct Operand {
 using Expression = std::function<Operand(const Fault&)>;
 
 void collectValues(const Json& value, const QStringList& steps, QStringList& values) {
+    if (!value.hasValue())
+        return;
     if (value.isArray()) {
         for (const Json& item : value.children())
             collectValues(item, steps, values);
     } else if (!steps.isEmpty()) {
         collectValues(value[steps.first().toUtf8()], steps.sliced(1), values);
-    } else if (value.hasValue()) {
+    } else {
         values << (value.isObject() ? QString::fromUtf8(value.raw()) : value.text());
     }
 }
@@ -137,7 +139,7 @@ private:
             return closed(joined("or"));
         if (token.size() > 1 && (token[0] == '"' || token[0] == '\''))
             return constant({Operand::Kind::Text, {token.sliced(1).chopped(1)}});
-        if (!token.isEmpty() && token.back().isDigit() && (token[0].isDigit() || token[0] == '-'))
+        if (Amount::parse(token.toUtf8(), Amount::WholeDigitsOfTotals))
             return constant({Operand::Kind::Number, {token}});
         if (variable.match(token).hasMatch()) {
             QStringList steps = token.mid(qsizetype(strlen("$fault."))).split('/', Qt::SkipEmptyParts);
@@ -191,6 +193,10 @@ private:
 } // namespace
 
 Result<FaultTest> parseFaultTest(const QString& text) {
+    constexpr qsizetype Longest = 10'000;
+    if (text.size() > Longest)
+        return fail(ErrorCode::InvalidInput,
+                    Text::tr("The test is longer than %1 characters.").arg(countText(Longest)));
     return TestParser(text).parse();
 }
 
