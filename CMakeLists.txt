@@ -25,6 +25,7 @@ find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
 find_package(CURL REQUIRED)
 find_package(OpenSSL REQUIRED)
+find_package(PostgreSQL REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(SQLite3 REQUIRED)
@@ -44,7 +45,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPIL
 include(packaging/Targets.cmake)
 
 redrive_library(domain core/domain PUBLIC Qt6::Core tl::expected PRIVATE simdjson::simdjson PkgConfig::Sodium)
-redrive_library(sql core/sql PUBLIC redrive_domain PRIVATE Qt6::Sql SQLite::SQLite3 redrive_resources)
+redrive_library(sql core/sql PUBLIC redrive_domain PRIVATE Qt6::Sql PostgreSQL::PostgreSQL SQLite::SQLite3 redrive_resources)
 redrive_library(engine core/engine PUBLIC redrive_sql PRIVATE PkgConfig::Sodium CURL::libcurl
     tomlplusplus::tomlplusplus)
 target_link_libraries(redrive_engine PRIVATE csv qpid-proton-cpp PkgConfig::Kafka)

@@ -13,7 +13,8 @@ namespace redrive::sql {
 
 class Statement {
 public:
-    enum class Use { Change, Read };
+    /// Defer is a Change that the driver may hold back until the next statement that is not.
+    enum class Use { Change, Read, Defer };
 
     Statement() = default;
     virtual ~Statement() = default;
@@ -42,11 +43,14 @@ public:
     /// The statement must not outlive the connection.
     [[nodiscard]] virtual std::unique_ptr<Statement> prepare(const QString& statement) = 0;
     virtual void execute(const QString& statement) = 0;
+    [[nodiscard]] virtual QByteArrayList notifications(Duration) { return {}; }
 };
 
 /// Through SQLite's own interface, since Qt Sql spends more on passing a row than SQLite does on storing it.
 [[nodiscard]] Result<std::unique_ptr<Connection>> connectToFile(const QString& path);
-/// Through Qt Sql: PostgreSQL, or else MariaDB.
-[[nodiscard]] Result<std::unique_ptr<Connection>> connectToServer(const QUrl& url, bool postgres);
+/// Through libpq, which can send several statements in one round trip.
+[[nodiscard]] Result<std::unique_ptr<Connection>> connectToPostgres(const QUrl& url);
+/// Through Qt Sql.
+[[nodiscard]] Result<std::unique_ptr<Connection>> connectToMariaDb(const QUrl& url);
 
 } // namespace redrive::sql

@@ -98,6 +98,11 @@ public:
     template <class... Given> int run(QAnyStringView statement, const Given&... values) {
         return runBound(statement, std::array<Value, sizeof...(Given)>{bound(values)...});
     }
+    /// Within a transaction, for a change that should not fail and whose count is not needed. On PostgreSQL it saves
+    /// a round trip; if it does fail, a later statement throws and the connection is lost.
+    template <class... Given> void defer(QAnyStringView statement, const Given&... values) {
+        prepared(statement).execute(Statement::Use::Defer, {}, std::array<Value, sizeof...(Given)>{bound(values)...});
+    }
     /// The first column of the first row, unless there is none or it is NULL.
     template <class... Given> std::optional<qint64> integer(QAnyStringView statement, const Given&... values) {
         Rows rows = select(statement, values...);
@@ -119,6 +124,8 @@ public:
     int runBound(QAnyStringView statement, Values values);
     /// Runs one statement without preparing it.
     void execute(const QString& statement) { m_connection->execute(statement); }
+    /// The payloads that have come since PostgreSQL's LISTEN, waiting a while for the first.
+    [[nodiscard]] QByteArrayList notifications(Duration longest) { return m_connection->notifications(longest); }
 
 private:
     Statement& prepared(QAnyStringView statement);

@@ -34,7 +34,7 @@ public:
         bind(use, leading, values);
         m_hasRow = step();
         m_steppedAhead = true;
-        if (use == Use::Change) {
+        if (use != Use::Read) {
             while (m_hasRow)
                 m_hasRow = step();
             finish();

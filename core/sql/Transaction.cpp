@@ -4,12 +4,14 @@ namespace redrive::sql {
 
 namespace {
 
-/// PostgreSQL cannot prepare these, and SQLite is quicker when it has.
-void control(Database& database, const QString& statement) {
-    if (database.dialect() == Dialect::Sqlite)
-        database.run(statement);
-    else
+/// MariaDB cannot prepare all of these. What is deferred leaves with the next statement.
+void control(Database& database, const QString& statement, Statement::Use use = Statement::Use::Change) {
+    if (database.dialect() == Dialect::MariaDb)
         database.execute(statement);
+    else if (use == Statement::Use::Defer)
+        database.defer(statement);
+    else
+        database.run(statement);
 }
 
 } // namespace
@@ -18,7 +20,7 @@ Transaction::Transaction(Database& database, Mode mode) : m_database(database) {
     if (database.dialect() == Dialect::Sqlite)
         control(database, mode == Mode::Write ? QStringLiteral("BEGIN IMMEDIATE") : QStringLiteral("BEGIN"));
     else
-        control(database, mode == Mode::Write ? "BEGIN" : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+        control(database, mode == Mode::Write ? "BEGIN" : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", Statement::Use::Defer);
 }
 
 Transaction::~Transaction() {
@@ -29,15 +31,14 @@ Transaction::~Transaction() {
 
 void Transaction::commit() {
     // PostgreSQL answers COMMIT of a failed transaction with a silent rollback; any other statement raises.
-    // The two go separately, since Qt reports only the first result of a string.
     if (m_database.dialect() == Dialect::Postgres)
-        m_database.execute("SELECT 1");
+        m_database.defer("SELECT 1");
     control(m_database, QStringLiteral("COMMIT"));
     m_open = false;
 }
 
 Savepoint::Savepoint(Database& database) : m_database(database) {
-    control(database, QStringLiteral("SAVEPOINT part"));
+    control(database, QStringLiteral("SAVEPOINT part"), Statement::Use::Defer);
 }
 
 Savepoint::~Savepoint() noexcept(false) {
@@ -54,7 +55,7 @@ Savepoint::~Savepoint() noexcept(false) {
 }
 
 void Savepoint::keep() {
-    control(m_database, QStringLiteral("RELEASE part"));
+    control(m_database, QStringLiteral("RELEASE part"), Statement::Use::Defer);
     m_open = false;
 }
 

@@ -60,6 +60,26 @@ private slots:
         QCOMPARE(things(), 2);
     }
 
+    void aDeferredChangeKeepsItsPlaceAndItsFailureIsNotLost() {
+        const QString insert = "INSERT INTO things (name) VALUES (?)";
+        Transaction first(*m_database);
+        m_database->defer(insert, "a");
+        QCOMPARE(things(), 1);
+        m_database->defer(insert, "b");
+        first.commit();
+        QCOMPARE(things(), 2);
+        // A savepoint from before the failure must not swallow it.
+        const Result<> second = guarded([&] {
+            Transaction transaction(*m_database);
+            {
+                const Savepoint part(*m_database);
+                m_database->defer(insert, "a");
+            }
+            transaction.commit();
+        });
+        QVERIFY_CONTAINS(errorOf(second).toLower(), "unique");
+    }
+
     void aTransactionNotCommittedLeavesNothing() {
         {
             const Transaction transaction(*m_database);

@@ -67,7 +67,7 @@ std::vector<qint64> CommandLog::underProcessing() {
 
 void CommandLog::finish(qint64 id, const Ending& ending) {
     const Subject& subject = ending.subject;
-    m_database.run(QStringLiteral("UPDATE commands SET status = ?, status_code = ?, result = ?, resource_id = ?, "
+    m_database.defer(QStringLiteral("UPDATE commands SET status = ?, status_code = ?, result = ?, resource_id = ?, "
                                   "client_id = ?, group_id = ?, savings_id = ?, currency = ? WHERE id = ?"),
                    ending.status, ending.answer.status, ending.answer.body, subject.resourceId, subject.clientId,
                    subject.groupId, subject.savingsId, subject.currency, id);

@@ -126,7 +126,7 @@ StoreInfo storeInfo(sql::Database& database) {
 
 void takeWriteTurn(sql::Database& database) {
     if (database.dialect() == sql::Dialect::Postgres)
-        database.execute("SELECT pg_advisory_xact_lock(hashtext('redrive writer'))");
+        database.run("SELECT pg_advisory_xact_lock(hashtext('redrive writer'))");
 }
 
 void shareWriteTurn(sql::Database& database) {

@@ -13,18 +13,13 @@ namespace redrive::sql {
 
 namespace {
 
-/// The first line only: PostgreSQL's later lines quote the row's values.
 QString reasonOf(const QSqlError& error) {
     const QString reason = error.databaseText().isEmpty() ? error.driverText() : error.databaseText();
     return reason.section('\n', 0, 0).simplified();
 }
 
 [[noreturn]] void raiseServerFailure(const QSqlError& error) {
-    static const QHash<QString, Failure::Kind> kinds{
-        {"23505", Failure::Kind::Duplicate},    {"40001", Failure::Kind::Transient},
-        {"40P01", Failure::Kind::Transient},    {"55P03", Failure::Kind::Transient},
-        {"57P01", Failure::Kind::Disconnected}, {"", Failure::Kind::Disconnected}};
-    throw Failure(kinds.value(error.nativeErrorCode(), Failure::Kind::Other),
+    throw Failure(error.nativeErrorCode().isEmpty() ? Failure::Kind::Disconnected : Failure::Kind::Other,
                   Text::tr("The database reported: %1").arg(reasonOf(error)));
 }
 
@@ -38,11 +33,10 @@ QVariant variantOf(const Value& value) {
     return number ? *number : QVariant{};
 }
 
-class ServerStatement final : public Statement {
+class MariaDbStatement final : public Statement {
 public:
-    ServerStatement(const QSqlDatabase& server, const QString& text) : m_query(server) {
-        // Qt's forward-only PostgreSQL results are lost as soon as another statement runs.
-        m_query.setForwardOnly(server.driverName() != "QPSQL");
+    MariaDbStatement(const QSqlDatabase& server, const QString& text) : m_query(server) {
+        m_query.setForwardOnly(true);
         if (!m_query.prepare(text))
             raiseServerFailure(m_query.lastError());
     }
@@ -78,21 +72,21 @@ private:
     QByteArray m_bytes;
 };
 
-class ServerConnection final : public Connection {
+class MariaDbConnection final : public Connection {
 public:
-    explicit ServerConnection(const QString& driver) {
+    MariaDbConnection() {
         static std::atomic<qint64> opened = 0;
-        handle = QSqlDatabase::addDatabase(driver, QString("redrive-%1").arg(++opened));
+        handle = QSqlDatabase::addDatabase("QMARIADB", QString("redrive-%1").arg(++opened));
     }
-    ~ServerConnection() override {
+    ~MariaDbConnection() override {
         const QString name = handle.connectionName();
         handle = {};
         QSqlDatabase::removeDatabase(name);
     }
-    Q_DISABLE_COPY_MOVE(ServerConnection)
+    Q_DISABLE_COPY_MOVE(MariaDbConnection)
 
     std::unique_ptr<Statement> prepare(const QString& statement) override {
-        return std::make_unique<ServerStatement>(handle, statement);
+        return std::make_unique<MariaDbStatement>(handle, statement);
     }
     void execute(const QString& statement) override {
         if (QSqlQuery query(handle); !query.exec(statement))
@@ -104,15 +98,15 @@ public:
 
 } // namespace
 
-Result<std::unique_ptr<Connection>> connectToServer(const QUrl& url, bool postgres) {
-    auto connection = std::make_unique<ServerConnection>(postgres ? "QPSQL" : "QMARIADB");
+Result<std::unique_ptr<Connection>> connectToMariaDb(const QUrl& url) {
+    auto connection = std::make_unique<MariaDbConnection>();
     QSqlDatabase& handle = connection->handle;
     handle.setHostName(url.host());
     handle.setPort(url.port());
     handle.setUserName(url.userName());
     handle.setPassword(url.password());
     handle.setDatabaseName(url.path().mid(1));
-    QStringList options{postgres ? "connect_timeout=10" : "MYSQL_OPT_CONNECT_TIMEOUT=10"};
+    QStringList options{"MYSQL_OPT_CONNECT_TIMEOUT=10"};
     for (const auto& [name, value] : QUrlQuery(url).queryItems(QUrl::FullyDecoded))
         options << name + '=' + value;
     handle.setConnectOptions(options.join(';'));
