@@ -70,3 +70,5 @@ if(REDRIVE_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()
+
+include(packaging/Package.cmake)
