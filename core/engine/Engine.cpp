@@ -12,6 +12,16 @@ namespace redrive::engine {
 namespace {
 
 constexpr int ReaderThreads = 3;
+/// Parsed, a body can be sixteen times its size. One that is larger than this waits its turn as bytes.
+constexpr qsizetype LargestKeptParsed = 4096;
+
+Answer processQueued(const Command& command, WriteScope& scope) {
+    if (command.body.hasValue())
+        return process(scope, command);
+    Command parsed = command;
+    parsed.body = Json::parseOrMissing(command.bytes);
+    return process(scope, parsed);
+}
 
 void resumeHistory(qint64 configurationPrint, WriteScope& scope) {
     joinTeam(scope, configurationPrint);
@@ -53,7 +63,9 @@ void Engine::submit(Command command, Respond respond) {
         }
         m_keysInUse.insert(key);
     }
-    m_writer.write([command = std::move(command)](WriteScope& scope) { return process(scope, command); },
+    if (command.bytes.size() > LargestKeptParsed)
+        command.body = {};
+    m_writer.write(std::bind_front(processQueued, std::move(command)),
                    [this, key, respond = std::move(respond)](Answer answer) {
                        {
                            const std::lock_guard lock(m_mutex);

@@ -48,7 +48,7 @@ private:
     Team m_team;
     Readers m_readers;
     SignIn m_signIn;
-    Scheduler m_scheduler{m_writer};
+    Scheduler m_scheduler{m_readers, m_writer, m_clock};
     Retention m_retention{m_readers, m_writer, m_clock};
     replies::Broker m_broker{m_configuration.kafka};
     flows::Monitor m_monitor;

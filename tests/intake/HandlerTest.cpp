@@ -132,6 +132,19 @@ private slots:
         checkFolder(engine.dataFolder() + "/out", "bad_1.csv");
     }
 
+    void aMessageChoosesNoArgumentAndNoPath() {
+        const InboxEngine engine =
+            engineHandling("<javaAction className='Keep' defaultAction='file'/></Action><Action id='file'>"
+                           "<fileAction><location>out</location><fileName>{memo}%ID%.csv</fileName></fileAction>",
+                           "[programs.Keep]\ncommand = ['tee', '{memo}']");
+        const QByteArray row = "1,x,2027-03-02,../chosen\n";
+        engine.deliver(DepositsHeader + row, "--chosen %ID% $(chosen).csv");
+        awaitHandler(engine, "done");
+        QVERIFY(QFile::exists(engine.dataFolder() + "/{memo}"));
+        QCOMPARE(must(readFile(engine.dataFolder() + "/out/{memo}1.csv")), row);
+        QCOMPARE(QDir(engine.dataFolder()).entryList({"*chosen*"}), QStringList());
+    }
+
     void endsAProgramThatHangs() {
         const InboxEngine engine =
             engineHandling("<javaAction className='Hang' defaultAction='stop'/></Action><Action id='stop'><abort/>",

@@ -4,6 +4,7 @@
 #include "core/domain/Text.h"
 
 #include <csignal>
+#include <sys/resource.h>
 
 namespace redrive::ctl {
 
@@ -29,6 +30,12 @@ Result<Exit> serve(const Arguments& arguments) {
     const Result<server::Endpoint> endpoint = endpointOf(arguments);
     if (!endpoint)
         return fail(endpoint.error());
+    // The usual 1,024 would run out before the limit of connections is reached.
+    rlimit descriptors{};
+    getrlimit(RLIMIT_NOFILE, &descriptors);
+    descriptors.rlim_cur = std::max(descriptors.rlim_cur, std::min<rlim_t>(descriptors.rlim_max, 8192));
+    setrlimit(RLIMIT_NOFILE, &descriptors);
+
     // Blocked before any thread starts, so that only sigwait sees them.
     sigset_t stopSignals;
     sigemptyset(&stopSignals);

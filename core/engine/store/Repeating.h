@@ -8,13 +8,18 @@
 
 namespace redrive::engine {
 
+/// Sleeps, unless asked to stop.
+inline void rest(const std::stop_token& stop, Duration duration) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, stop, duration, [] { return false; });
+}
+
 /// A thread that calls `round` with its stop token until it is stopped. Each round returns how long to rest.
 template <class Round> [[nodiscard]] std::jthread repeating(Round round) {
     return std::jthread([round = std::move(round)](const std::stop_token& stop) mutable {
-        std::mutex mutex;
-        std::condition_variable_any stopped;
-        for (std::unique_lock lock(mutex); !stop.stop_requested();)
-            stopped.wait_for(lock, stop, Duration(round(stop)), [] { return false; });
+        while (!stop.stop_requested())
+            rest(stop, round(stop));
     });
 }
 

@@ -1,5 +1,6 @@
 #include "core/engine/team/Team.h"
 
+#include "core/engine/store/Repeating.h"
 #include "core/engine/team/Members.h"
 
 namespace redrive::engine {
@@ -49,20 +50,17 @@ void Team::watch(const std::stop_token& stop) {
     std::unique_ptr<sql::Database> database;
     auto lookedAt = Now();
     auto judgeFrom = Now() + TimeToReturn;
-    std::mutex mutex;
-    std::condition_variable_any stopped;
-    for (std::unique_lock lock(mutex); !stop.stop_requested();
-         stopped.wait_for(lock, stop, BetweenLooks, [] { return false; })) {
+    const auto look = [&] {
+        database->execute("SELECT 1");
+        if (Now() >= judgeFrom && Now() - lookedAt < TimeToReturn)
+            judge(*database);
+    };
+    for (; !stop.stop_requested(); rest(stop, BetweenLooks)) {
         if (!database)
             database = connectToStore(m_address).value_or(nullptr);
-        const bool looked = database && sql::guarded([&] {
-                                database->execute("SELECT 1");
-                                if (Now() >= judgeFrom && Now() - lookedAt < TimeToReturn)
-                                    judge(*database);
-                            });
-        if (!looked)
+        if (database && !sql::guarded(look))
             database.reset();
-        if (!looked || Now() - lookedAt >= TimeToReturn)
+        if (!database || Now() - lookedAt >= TimeToReturn)
             judgeFrom = Now() + TimeToReturn;
         lookedAt = Now();
     }
