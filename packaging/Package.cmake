@@ -36,7 +36,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION misc)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Besides the linked libraries: what Qt loads while it runs, and what the programs read.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libqt6sql6-psql, libqt6sql6-mysql, qt6-qpa-plugins, fonts-inter, ca-certificates, tzdata, adduser")
+    "libqt6sql6-mysql, qt6-qpa-plugins, fonts-inter, ca-certificates, tzdata, adduser")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gnome-keyring, postgresql")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${packaging}/debian/postinst ${packaging}/debian/prerm ${packaging}/debian/postrm)

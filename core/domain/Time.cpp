@@ -42,7 +42,8 @@ QDateTime wallTime(Instant instant, const QTimeZone& zone) {
 }
 
 QString isoText(Instant instant) {
-    return QDateTime::fromMSecsSinceEpoch(epochMs(instant), Qt::UTC).toString(Qt::ISODateWithMs);
+    static const QDateTime epoch = QDateTime::fromSecsSinceEpoch(0).toUTC();
+    return epoch.addMSecs(epochMs(instant)).toString(Qt::ISODateWithMs);
 }
 
 QString isoText(QDate date) {

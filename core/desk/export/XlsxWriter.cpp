@@ -39,7 +39,7 @@ public:
     XlsxWriter(QIODevice& out, const QStringList& columns, int rowsInASheet)
         : m_out(out), m_rowsInASheet(rowsInASheet), m_data{"Data", columns},
           m_longTexts{"Long text", {"sheet", "row", "column", "part", "text"}} {
-        m_scratch.open();
+        check(m_scratch.open() ? LXW_NO_ERROR : LXW_ERROR_CREATING_TMPFILE);
         lxw_workbook_options options{.constant_memory = LXW_TRUE};
         m_book = workbook_new_opt(QFile::encodeName(m_scratch.fileName()), &options);
         m_heading = workbook_add_format(m_book);
