@@ -14,7 +14,7 @@ namespace redrive::desk {
 namespace {
 
 Result<Run> storedRun(Index& index, RunId id) {
-    if (std::optional<Run> run = RunStore(index.database()).find(id))
+    if (std::optional<Run> run = index.run(id))
         return std::move(*run);
     return fail(ErrorCode::NotFound, Text::tr("This desk has no run %1.").arg(qint64(id)));
 }
@@ -54,7 +54,7 @@ void storeItems(Index& index, const Run& run, const Plan& plan) {
             book.skip(item, item.reason);
             continue;
         }
-        item.id = RunStore(index.database()).add(item);
+        item.id = index.items().add(item);
         if (local)
             book.conclude(item, {Outcome::Succeeded});
         else
@@ -83,10 +83,10 @@ Result<Run> takeOver(Index& index, RunId id, Backlog& backlog) {
         book.recordRun("resume-run", {}, index.server().account.user);
         run->options.trial = false;
     }
-    for (const StoredItem& item : store.unfinishedItems(id)) {
+    index.items().forEachUnfinished(id, [&](const StoredItem& item) {
         book.hold(item);
         backlog.add(item.id, index.cases()[item.ref].accounts);
-    }
+    });
     // The runner reads the stored state before it sends anything.
     run->state = RunState::Running;
     return run;
@@ -182,7 +182,7 @@ Result<RunId> startRun(Desk& desk, const Plan& plan, const RunOptions& options) 
         RunBook book(index, run);
         book.recordRun("start-run", decisionsText(run.decisions));
         storeItems(index, run, plan);
-        if (store.find(run.id)->waiting() == 0) {
+        if (index.run(run.id)->waiting() == 0) {
             store.setState(run.id, RunState::Finished);
             book.windUp();
         } else if (!index.runLocks().take(run.id)) {
@@ -230,11 +230,11 @@ Result<Run> findRun(Desk& desk, RunId id) {
 Result<std::vector<RunItem>> runItems(Desk& desk, RunId id) {
     return desk.read([&](Index& index) {
         std::vector<RunItem> items;
-        for (const StoredItem& item : RunStore(index.database()).items(id)) {
+        index.items().forEach(id, [&](const StoredItem& item) {
             const Case& subject = index.cases()[item.ref];
             items.push_back(
                 {item.ref, subject.id, subject.subject, item.action, item.reason, item.outcome, item.key, item.note});
-        }
+        });
         return items;
     });
 }

@@ -18,6 +18,9 @@ enum class Outcome { Waiting, Sent, Succeeded, Failed, AwaitingApproval, Unknown
 [[nodiscard]] Tone toneOf(RunState state);
 [[nodiscard]] Tone toneOf(Outcome outcome);
 
+/// By Outcome.
+using OutcomeCounts = std::array<int, 7>;
+
 struct RunOptions {
     QString reason;    ///< Required; kept in the journal.
     double rate = 0;   ///< Requests a second; 0 for no limit.
@@ -40,7 +43,7 @@ struct Run {
     std::optional<Instant> endedAt;
     Tally plan;
     /// Over the whole selection: a case that was not ready is NotSent.
-    std::array<int, 7> outcomes{};
+    OutcomeCounts outcomes{};
 
     [[nodiscard]] int count(Outcome outcome) const { return outcomes[size_t(outcome)]; }
     /// Ready cases that have no outcome yet.

@@ -142,7 +142,7 @@ template <class Fields> [[nodiscard]] QByteArray pack(const Fields& fields) {
     return QByteArray::fromStdString(bytes);
 }
 
-/// The texts and lists of `fields` must be empty. False if the bytes are damaged.
+/// The texts of `fields` must be empty, and its lists are added to. False if the bytes are damaged.
 template <class Fields> [[nodiscard]] bool unpack(QByteArrayView bytes, const Fields& fields) {
     try {
         packed::takeAll(protozero::pbf_reader(bytes.data(), bytes.size()), fields);

@@ -6,15 +6,6 @@ namespace redrive::desk {
 
 namespace {
 
-QVarLengthArray<Print, 3> looksOf(const Case& subject) {
-    QVarLengthArray<Print, 3> looks;
-    for (const Print look : {subject.firstLook, subject.lastLook, subject.editedLook}) {
-        if (look != Print::None && !looks.contains(look))
-            looks.append(look);
-    }
-    return looks;
-}
-
 bool isPending(const Case& subject) {
     return subject.standing == Standing::Processing || subject.standing == Standing::AwaitingChecker ||
            subject.isInDoubt();
@@ -26,6 +17,15 @@ bool isUnsettled(const Case& subject) {
 }
 
 } // namespace
+
+Looks looksOf(const Case& subject) {
+    Looks looks;
+    for (const Print look : {subject.firstLook, subject.lastLook, subject.editedLook}) {
+        if (look != Print::None && !looks.contains(look))
+            looks.append(look);
+    }
+    return looks;
+}
 
 const Alikes::Census& Alikes::censusOf(Print print, const Look& look) const {
     if (look.census)
@@ -115,8 +115,7 @@ std::vector<Success> Alikes::recall(qint64 afterAttempt, Instant afterTime, cons
     return picked;
 }
 
-void Alikes::caseChanged(const Case& before, const Case& after) {
-    const auto earlier = looksOf(before);
+void Alikes::caseChanged(const Looks& earlier, const Case& after) {
     for (const Print print : earlier) {
         if (const auto found = m_looks.find(print); found != m_looks.end())
             found->second.census.reset();

@@ -32,6 +32,9 @@ struct Likeness {
     qint64 weight = 0;
 };
 
+using Looks = QVarLengthArray<Print, 3>;
+[[nodiscard]] Looks looksOf(const Case& subject);
+
 /// Which commands look like which: for each look that some case has, its cases and its latest success.
 class Alikes {
 public:
@@ -50,7 +53,7 @@ public:
     std::vector<Success> recall(qint64 afterAttempt, Instant afterTime,
                                 const std::function<bool(Print key)>& wanted = {});
 
-    void caseChanged(const Case& before, const Case& after);
+    void caseChanged(const Looks& earlier, const Case& after);
     void loadChanges(qint64 afterRevision);
     bool flush(qint64 revision);
 

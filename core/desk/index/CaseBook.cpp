@@ -1,38 +1,45 @@
 #include "core/desk/index/CaseBook.h"
 
 #include "core/desk/index/Packing.h"
-#include "core/sql/Database.h"
-
-#include <QBuffer>
+#include "core/sql/Packed.h"
 
 namespace redrive::desk {
 
 namespace {
 
-constexpr auto CaseColumns = "ref, queue, id, first_at, owner, dismissed_at, confirmed_at, held_by, edited_look, "
-                             "edited_target, doubt_item, doubt_attempt, doubt_at, summary";
+const QString SelectCases = QStringLiteral("SELECT ref, queue, id, first_at, owner, dismissed_at, confirmed_at, "
+                                           "edited_look, edited_target, doubt_item, doubt_attempt, doubt_at, summary FROM cases");
 
 } // namespace
 
+QVarLengthArray<const Case*, 2> CaseBook::withId(Queue queue, const QString& id) {
+    for (; m_hashedIds < m_cases.size(); ++m_hashedIds)
+        m_byId.insert(qHash(m_cases[m_hashedIds].id, size_t(m_cases[m_hashedIds].queue)), CaseRef(m_hashedIds + 1));
+    QVarLengthArray<const Case*, 2> found;
+    for (auto [each, end] = std::as_const(m_byId).equal_range(qHash(id, size_t(queue))); each != end; ++each) {
+        if (const Case& subject = (*this)[*each]; subject.queue == queue && subject.id == id)
+            found.append(&subject);
+    }
+    return found;
+}
+
 const Case* CaseBook::find(Queue queue, const QString& id) {
-    if (const CaseRef unsaved = m_unsavedIds.value({int(queue), id}); unsaved != CaseRef::None)
-        return &(*this)[unsaved];
-    sql::Rows rows = m_database.select("SELECT ref FROM cases WHERE queue = ? AND id = ?", queue, id);
-    while (rows.next()) {
-        if (const Case& found = (*this)[rows.as<CaseRef>()]; found.standing != Standing::Forgotten)
-            return &found;
+    for (const Case* found : withId(queue, id)) {
+        if (found->standing != Standing::Forgotten)
+            return found;
     }
     return nullptr;
 }
 
 Case CaseBook::blank(Queue queue, const QString& id, Instant firstAt) {
-    // A restored server gives old ids to new requests, so the time must agree too. Feeds round it differently.
-    const std::optional<qint64> earlier =
-        m_hasForgotten
-            ? m_database.integer("SELECT ref FROM cases WHERE queue = ? AND id = ? AND abs(first_at - ?) < 2", queue,
-                                 id, firstAt)
-            : std::nullopt;
-    Case fresh = earlier ? (*this)[CaseRef(*earlier)] : Case{.queue = queue, .id = id, .firstAt = firstAt};
+    Case fresh{.queue = queue, .id = id, .firstAt = firstAt};
+    if (m_hasForgotten) {
+        // A restored server gives old ids to new requests, so the time must agree too. Feeds round it differently.
+        for (const Case* earlier : withId(queue, id)) {
+            if (std::chrono::abs(earlier->firstAt - firstAt) < Duration(2))
+                fresh = *earlier;
+        }
+    }
     fresh.standing = Standing::Open;
     // The log is asked again whether the work was done.
     fresh.confirmedAt.reset();
@@ -40,10 +47,8 @@ Case CaseBook::blank(Queue queue, const QString& id, Instant firstAt) {
 }
 
 CaseRef CaseBook::save(Case changed) {
-    if (changed.ref == CaseRef::None) {
+    if (changed.ref == CaseRef::None)
         changed.ref = CaseRef(m_cases.size() + 1);
-        m_unsavedIds.insert({int(changed.queue), changed.id}, changed.ref);
-    }
     m_unsaved.push_back(changed.ref);
     place(std::move(changed));
     return m_unsaved.back();
@@ -61,12 +66,31 @@ void CaseBook::place(Case changed) {
         share(changed.*text, slot.*text);
     if (changed.key != slot.key && changed.key != Print::None)
         m_byKey.insert(changed.key, changed.ref);
-    m_alikes.caseChanged(slot, changed);
+    m_alikes.caseChanged(looksOf(slot), changed);
     m_hasForgotten = m_hasForgotten || changed.standing == Standing::Forgotten;
+    changed.heldBy = slot.heldBy;
     slot = std::move(changed);
+    refreshGlance(slot);
+}
+
+CaseBook::Marks CaseBook::marksOf(const Case& c) {
+    return {c.owner, c.dismissedAt, c.confirmedAt, c.editedLook, c.editedTarget, c.doubtItem, c.doubtAttempt, c.doubtAt};
+}
+
+void CaseBook::noteMarked(Case& subject, const Before& before) {
+    share(subject.owner, std::get<QString>(before.marks));
+    if (marksOf(subject) != before.marks)
+        m_unsaved.push_back(subject.ref);
+    if (subject.heldBy != before.heldBy)
+        m_holds.noteChange(subject.ref, subject.heldBy);
+    m_alikes.caseChanged(before.looks, subject);
+    refreshGlance(subject);
+}
+
+void CaseBook::refreshGlance(const Case& subject) {
     // Time moves a case only one way, so one that looks the same long before and long after never moves.
-    const Glance early = glanceAt(slot, Instant{});
-    Glance& glance = m_glances[position] = glanceAt(slot, slot.lastAt + std::chrono::years(100));
+    const Glance early = glanceAt(subject, Instant{});
+    Glance& glance = m_glances[size_t(subject.ref) - 1] = glanceAt(subject, subject.lastAt + std::chrono::years(100));
     glance.steady = glance.state == early.state && glance.listed == early.listed;
 }
 
@@ -93,60 +117,57 @@ void CaseBook::share(QString& text, const QString& before) {
 }
 
 void CaseBook::loadChanges(qint64 afterRevision) {
-    QBuffer summary;
-    QDataStream stream(&summary);
-    const QString all = QString("SELECT %1 FROM cases").arg(CaseColumns);
-    sql::Rows rows =
-        afterRevision < 0 ? m_database.select(all) : m_database.select(all + " WHERE revision > ?", afterRevision);
+    if (afterRevision < 0) {
+        loadRows(m_database.select(SelectCases));
+    } else {
+        std::vector<qint64> refs;
+        for (sql::Rows rows = m_database.select("SELECT refs FROM case_changes WHERE revision > ?", afterRevision);
+             rows.next();)
+            sql::unpackStored(rows.view(), std::tie(refs));
+        loadRows(m_database.select(SelectCases + " WHERE ref " + m_database.inList(), sql::IdList{refs}));
+    }
+    m_holds.loadChanges(afterRevision, [this](CaseRef ref, RunId run) {
+        Case& subject = m_cases.at(size_t(ref) - 1);
+        subject.heldBy = run;
+        refreshGlance(subject);
+    });
+    m_alikes.loadChanges(afterRevision);
+}
+
+void CaseBook::loadRows(sql::Rows rows) {
     while (rows.next()) {
         Case loaded{.ref = rows.as<CaseRef>(),
                     .queue = rows.as<Queue>(),
                     .id = rows.text(),
-                    .standing = Standing::Forgotten,
                     .firstAt = rows.instant(),
                     .owner = rows.text(),
                     .dismissedAt = rows.optionalInstant(),
                     .confirmedAt = rows.optionalInstant(),
-                    .heldBy = rows.as<RunId>(),
                     .editedLook = rows.as<Print>(),
                     .editedTarget = rows.as<Print>(),
                     .doubtItem = rows.as<ItemId>(),
                     .doubtAttempt = rows.integer(),
                     .doubtAt = rows.instant()};
-        summary.setData(rows.bytes());
-        summary.open(QIODevice::ReadOnly | QIODevice::Unbuffered);
-        if (summary.size() > 0)
-            unpackSummary(stream, loaded);
-        summary.close();
+        unpackSummary(rows.view(), loaded);
         place(std::move(loaded));
     }
-    m_alikes.loadChanges(afterRevision);
 }
 
 bool CaseBook::flush(qint64 revision) {
     const bool looksChanged = m_alikes.flush(revision);
-    if (m_unsaved.empty() && m_marked.empty())
-        return looksChanged;
-    for (const CaseRef ref : std::exchange(m_marked, {})) {
+    const bool holdsChanged = m_holds.flush(revision);
+    CaseRefs refs = std::exchange(m_unsaved, {});
+    if (refs.empty())
+        return looksChanged || holdsChanged;
+    std::ranges::sort(refs);
+    refs.erase(std::unique(refs.begin(), refs.end()), refs.end());
+    for (const CaseRef ref : refs) {
         const Case& c = (*this)[ref];
-        m_database.run(
-            QStringLiteral(
-                "UPDATE cases SET owner = ?, dismissed_at = ?, confirmed_at = ?, held_by = ?, edited_look = ?, "
-                "edited_target = ?, doubt_item = ?, doubt_attempt = ?, doubt_at = ?, revision = ? WHERE ref = ?"),
-            c.owner, c.dismissedAt, c.confirmedAt, c.heldBy, c.editedLook, c.editedTarget, c.doubtItem, c.doubtAttempt,
-            c.doubtAt, revision, ref);
+        m_database.run("INSERT OR REPLACE INTO cases VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)", c.ref, c.queue, c.id, c.firstAt,
+                       c.owner, c.dismissedAt, c.confirmedAt, c.editedLook, c.editedTarget, c.doubtItem, c.doubtAttempt,
+                       c.doubtAt, c.standing == Standing::Forgotten ? QByteArray() : packSummary(c));
     }
-    std::ranges::sort(m_unsaved);
-    m_unsaved.erase(std::unique(m_unsaved.begin(), m_unsaved.end()), m_unsaved.end());
-    const QString replace =
-        QString("INSERT OR REPLACE INTO cases (%1, revision) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)").arg(CaseColumns);
-    for (const CaseRef ref : std::exchange(m_unsaved, {})) {
-        const Case& c = (*this)[ref];
-        m_database.run(replace, c.ref, c.queue, c.id, c.firstAt, c.owner, c.dismissedAt, c.confirmedAt, c.heldBy,
-                       c.editedLook, c.editedTarget, c.doubtItem, c.doubtAttempt, c.doubtAt,
-                       c.standing == Standing::Forgotten ? QByteArray() : packSummary(c), revision);
-    }
-    m_unsavedIds.clear();
+    m_database.run("INSERT INTO case_changes VALUES (?, ?)", revision, pack(std::tie(refs)));
     return true;
 }
 

@@ -1,11 +1,16 @@
 #pragma once
 
 #include "core/desk/index/Alikes.h"
+#include "core/desk/index/Holds.h"
 
 #include <QMultiHash>
 #include <QSet>
 
 #include <deque>
+
+namespace redrive::sql {
+class Rows;
+}
 
 namespace redrive::desk {
 
@@ -25,7 +30,7 @@ struct Glance {
 /// to them stay valid within a transaction.
 class CaseBook {
 public:
-    explicit CaseBook(sql::Database& database) : m_database(database), m_alikes(database, m_cases) {}
+    explicit CaseBook(sql::Database& database) : m_database(database), m_alikes(database, m_cases), m_holds(database) {}
     Q_DISABLE_COPY_MOVE(CaseBook)
 
     [[nodiscard]] const std::deque<Case>& all() const { return m_cases; }
@@ -46,6 +51,7 @@ public:
 
     /// An empty case to fill in and save. If this desk knew it before the log was forgotten, it has its marks.
     [[nodiscard]] Case blank(Queue queue, const QString& id, Instant firstAt);
+    /// Leaves the case's hold as it is.
     CaseRef save(Case changed);
     template <class Change> void change(CaseRef ref, Change apply) {
         Case changed = (*this)[ref];
@@ -54,10 +60,10 @@ public:
     }
     /// The same, and quicker, for a change to nothing but what this desk records on a case.
     template <class Change> void mark(CaseRef ref, Change apply) {
-        Case changed = (*this)[ref];
-        apply(changed);
-        m_marked.push_back(ref);
-        place(std::move(changed));
+        Case& subject = m_cases.at(size_t(ref) - 1);
+        const Before before{marksOf(subject), subject.heldBy, looksOf(subject)};
+        apply(subject);
+        noteMarked(subject, before);
     }
 
     void loadChanges(qint64 afterRevision);
@@ -65,6 +71,19 @@ public:
     bool flush(qint64 revision);
 
 private:
+    /// What this desk records in a case's row.
+    using Marks = std::tuple<QString, std::optional<Instant>, std::optional<Instant>, Print, Print, ItemId, qint64, Instant>;
+    struct Before {
+        Marks marks;
+        RunId heldBy;
+        Looks looks;
+    };
+
+    [[nodiscard]] static Marks marksOf(const Case& subject);
+    void noteMarked(Case& subject, const Before& before);
+    void refreshGlance(const Case& subject);
+    void loadRows(sql::Rows rows);
+    [[nodiscard]] QVarLengthArray<const Case*, 2> withId(Queue queue, const QString& id);
     [[nodiscard]] static Glance glanceAt(const Case& subject, Instant now);
     void place(Case changed);
     void share(QString& text, const QString& before);
@@ -73,13 +92,14 @@ private:
     std::deque<Case> m_cases;
     std::vector<Glance> m_glances;
     Alikes m_alikes;
+    Holds m_holds;
     QMultiHash<Print, CaseRef> m_byKey;
     /// Causes, makers and the like are held once.
     QSet<QString> m_shared;
     CaseRefs m_unsaved;
-    CaseRefs m_marked;
-    /// New cases, which `find` cannot get from the file yet.
-    QHash<std::pair<int, QString>, CaseRef> m_unsavedIds;
+    /// By the hash of queue and id. It is filled when it is needed, as far as `m_hashedIds`.
+    QMultiHash<size_t, CaseRef> m_byId;
+    size_t m_hashedIds = 0;
     bool m_hasForgotten = false;
 };
 

@@ -3,6 +3,7 @@
 #include "core/desk/index/Packing.h"
 #include "core/sql/Migrations.h"
 #include "core/sql/Transaction.h"
+#include "core/desk/runs/RunStore.h"
 
 #include <QScopeGuard>
 
@@ -47,7 +48,9 @@ void Index::transact(bool writing, const std::function<void(Index&)>& work) {
         m_server = unpackServer(fact("packing") == packingFormat() ? fact("server") : QByteArray());
     }
     m_touched = false;
+    m_items.emplace(*m_database);
     work(*this);
+    m_items->flush();
     if (m_cases->flush(m_revision + 1) || m_touched) {
         Q_ASSERT(writing);
         if (m_casesRevision == m_revision)
@@ -62,6 +65,11 @@ CaseBook& Index::cases() {
     if (m_casesRevision != m_revision)
         m_cases->loadChanges(std::exchange(m_casesRevision, m_revision));
     return *m_cases;
+}
+
+std::optional<Run> Index::run(RunId id) {
+    m_items->flush();
+    return RunStore(*m_database).find(id);
 }
 
 void Index::dropMirrors() {
@@ -102,7 +110,7 @@ void Index::markSynced() {
 }
 
 void Index::forgetServerLog() {
-    for (const char* table : {"attempts", "successes", "looks", "case_texts", "server_changes", "traffic", "rejections",
+    for (const char* table : {"attempts", "successes", "case_changes", "looks", "case_texts", "server_changes", "traffic", "rejections",
                               "transactions", "unedited_transactions", "transaction_trails"})
         m_database->execute(QString("DELETE FROM ") + table);
     m_database->execute("UPDATE cases SET summary = x''");

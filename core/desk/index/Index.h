@@ -5,6 +5,7 @@
 #include "core/desk/index/SearchTexts.h"
 #include "core/desk/runs/RunLocks.h"
 #include "core/sql/Database.h"
+#include "core/desk/runs/ItemStore.h"
 
 #include <functional>
 
@@ -23,6 +24,9 @@ public:
     /// Loaded when first asked for.
     [[nodiscard]] CaseBook& cases();
     [[nodiscard]] SearchTexts& texts() { return *m_texts; }
+    [[nodiscard]] ItemStore& items() { return *m_items; }
+    /// With its counts of outcomes up to date.
+    [[nodiscard]] std::optional<Run> run(RunId id);
     [[nodiscard]] RunLocks& runLocks() { return m_runLocks; }
 
     [[nodiscard]] const client::Server& server() const { return m_server; }
@@ -52,6 +56,7 @@ private:
     RunLocks m_runLocks;
     std::optional<CaseBook> m_cases;
     std::optional<SearchTexts> m_texts;
+    std::optional<ItemStore> m_items;
     client::Server m_server;
     std::optional<Instant> m_syncedAt;
     qint64 m_revision = -1;

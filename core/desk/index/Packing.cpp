@@ -1,8 +1,7 @@
 #include "core/desk/index/Packing.h"
 
 #include "core/domain/Text.h"
-
-#include <QIODevice>
+#include "core/domain/Packed.h"
 
 namespace redrive::desk {
 
@@ -28,78 +27,22 @@ template <class ServerType> auto serverFields(ServerType& server) {
                     s.checked, s.checkedKnown, s.purgeAge);
 }
 
-template <class T> constexpr bool IsOptional = false;
-template <class T> constexpr bool IsOptional<std::optional<T>> = true;
-
-template <class T> void put(QDataStream& stream, const T& value) {
-    if constexpr (IsOptional<T>) {
-        stream << value.has_value();
-        if (value)
-            put(stream, *value);
-    } else if constexpr (std::is_same_v<T, Instant>) {
-        stream << epochMs(value);
-    } else if constexpr (std::is_same_v<T, QList<Instant>>) {
-        stream << qint32(value.size());
-        for (const Instant each : value)
-            put(stream, each);
-    } else if constexpr (std::is_same_v<T, Duration>) {
-        stream << qint64(value.count());
-    } else if constexpr (std::is_same_v<T, Amount>) {
-        put(stream, value.text());
-    } else if constexpr (std::is_same_v<T, QString>) {
-        stream << value.toUtf8();
-    } else {
-        stream << value;
-    }
-}
-
-template <class T> T take(QDataStream& stream) {
-    if constexpr (IsOptional<T>) {
-        return take<bool>(stream) ? T(take<typename T::value_type>(stream)) : std::nullopt;
-    } else if constexpr (std::is_same_v<T, Instant> || std::is_same_v<T, Duration>) {
-        return T(Duration(take<qint64>(stream)));
-    } else if constexpr (std::is_same_v<T, QList<Instant>>) {
-        T times(take<qint32>(stream));
-        std::ranges::generate(times, [&] { return take<Instant>(stream); });
-        return times;
-    } else if constexpr (std::is_same_v<T, Amount>) {
-        return Amount::parse(take<QByteArray>(stream)).value_or(Amount{});
-    } else if constexpr (std::is_same_v<T, QString>) {
-        return QString::fromUtf8(take<QByteArray>(stream));
-    } else {
-        T value{};
-        stream >> value;
-        return value;
-    }
-}
-
-template <class... Fields> QByteArray pack(const std::tuple<const Fields&...>& fields) {
-    QByteArray packed;
-    packed.reserve(512);
-    QDataStream stream(&packed, QIODevice::WriteOnly);
-    std::apply([&](const Fields&... each) { (put(stream, each), ...); }, fields);
-    return packed;
-}
-
-template <class... Fields> void unpack(QDataStream& stream, const std::tuple<Fields&...>& fields) {
-    std::apply([&](Fields&... each) { ((each = take<Fields>(stream)), ...); }, fields);
-}
-
 } // namespace
 
 QByteArray packingFormat() {
     const Case subject;
     const client::Server server;
     const QByteArray types = QByteArray(typeid(summaryFields(subject)).name()) + typeid(serverFields(server)).name();
-    return QString("%1/%2/%3").arg(DerivationVersion).arg(QDataStream().version()).arg(stableHash(types)).toLatin1();
+    return QString("%1/%2").arg(DerivationVersion).arg(stableHash(types)).toLatin1();
 }
 
 QByteArray packSummary(const Case& subject) {
     return pack(summaryFields(subject));
 }
 
-void unpackSummary(QDataStream& stream, Case& subject) {
-    unpack(stream, summaryFields(subject));
+void unpackSummary(QByteArrayView packed, Case& subject) {
+    if (packed.isEmpty() || !unpack(packed, summaryFields(subject)))
+        subject.standing = Standing::Forgotten;
 }
 
 QByteArray packServer(const client::Server& server) {
@@ -108,9 +51,7 @@ QByteArray packServer(const client::Server& server) {
 
 client::Server unpackServer(const QByteArray& packed) {
     client::Server server;
-    if (QDataStream stream(packed); !packed.isEmpty())
-        unpack(stream, serverFields(server));
-    return server;
+    return !packed.isEmpty() && unpack(packed, serverFields(server)) ? server : client::Server{};
 }
 
 } // namespace redrive::desk

@@ -3,8 +3,6 @@
 #include "core/client/Server.h"
 #include "core/desk/Case.h"
 
-#include <QDataStream>
-
 // What the index only copies from the server is stored packed, which loads several times faster than columns.
 
 namespace redrive::desk {
@@ -13,7 +11,8 @@ namespace redrive::desk {
 [[nodiscard]] QByteArray packingFormat();
 
 [[nodiscard]] QByteArray packSummary(const Case& subject);
-void unpackSummary(QDataStream& stream, Case& subject);
+/// A case with no readable summary is Forgotten.
+void unpackSummary(QByteArrayView packed, Case& subject);
 
 [[nodiscard]] QByteArray packServer(const client::Server& server);
 [[nodiscard]] client::Server unpackServer(const QByteArray& packed);

@@ -15,7 +15,7 @@ LastLook lookLast(const Judge& judge, const Run& run, StoredItem item) {
         return {Reason::Unconfirmed};
 
     if (repeating) {
-        item.payload = RunStore(index.database()).item(subject.doubtItem).payload;
+        item.payload = index.items().item(subject.doubtItem).payload;
     } else if (!run.edits.empty() && subject.standing == Standing::Open && subject.request == item.request) {
         const Result<EditedPayload> edited = applyEdits(rules.payload(index, subject), run.edits);
         if (!edited)
@@ -37,7 +37,7 @@ LastLook lookLast(const Judge& judge, const Run& run, StoredItem item) {
 
     client::Request request = rules.request(index, subject, item);
     if (repeating)
-        request.key = RunStore(index.database()).item(subject.doubtItem).key;
+        request.key = index.items().item(subject.doubtItem).key;
     if (!item.payload.isEmpty())
         request.body = item.payload;
     item.key = request.key;

@@ -56,7 +56,7 @@ void RunBook::letGo(Case& subject) const {
 void RunBook::doubt(StoredItem item, const QString& note) {
     item.outcome = Outcome::Unknown;
     item.note = note;
-    m_store.save(item);
+    m_index.items().save(item);
     m_index.cases().mark(item.ref, [&](Case& subject) {
         subject.doubtItem = item.id;
         subject.doubtAttempt = item.basis;
@@ -66,13 +66,13 @@ void RunBook::doubt(StoredItem item, const QString& note) {
 
 void RunBook::putBack(StoredItem item) {
     item.outcome = m_index.cases()[item.ref].doubtItem == item.id ? Outcome::Unknown : Outcome::Waiting;
-    m_store.save(item);
+    m_index.items().save(item);
 }
 
 void RunBook::conclude(StoredItem item, const Conclusion& conclusion) {
     item.outcome = conclusion.outcome;
     item.note = conclusion.note;
-    m_store.save(item);
+    m_index.items().save(item);
     m_index.cases().mark(item.ref, [&](Case& subject) {
         if (item.action == Action::Dismiss || item.action == Action::Restore)
             subject.dismissedAt = item.action == Action::Dismiss ? std::optional(m_index.now()) : std::nullopt;
@@ -95,10 +95,10 @@ void RunBook::skip(StoredItem item, Reason reason) {
     if (const std::optional<Run> holder = reason == Reason::HeldByRun ? m_store.find(subject.heldBy) : std::nullopt)
         item.note = Text::tr("%1 holds it in run %2.").arg(holder->user, QString::number(qint64(holder->id)));
     if (wasPlanned) {
-        m_store.save(item);
+        m_index.items().save(item);
         m_index.cases().mark(item.ref, [&](Case& changed) { letGo(changed); });
     } else {
-        m_store.add(item);
+        m_index.items().add(item);
     }
     // What the preview already showed as not ready stands in the run alone.
     if (wasPlanned || reason == Reason::HeldByRun)
@@ -112,7 +112,7 @@ void RunBook::windUp() {
     }
     const RunState state = m_store.stateOf(m_run.id);
     const bool over = state == RunState::Cancelled || state == RunState::Finished;
-    for (StoredItem& item : m_store.unfinishedItems(m_run.id)) {
+    m_index.items().forEachUnfinished(m_run.id, [&](StoredItem item) {
         if (item.outcome == Outcome::Sent) {
             item.note = Text::tr("Redrive stopped before the answer came.");
             doubt(item, item.note);
@@ -122,11 +122,11 @@ void RunBook::windUp() {
         } else if (over) {
             item.outcome = Outcome::NotSent;
             item.note = Text::tr("The run was cancelled.");
-            m_store.save(item);
+            m_index.items().save(item);
         }
         if (m_index.cases()[item.ref].heldBy == m_run.id)
             m_index.cases().mark(item.ref, [&](Case& subject) { letGo(subject); });
-    }
+    });
     m_store.setLive(m_run.id, false, over ? std::optional(m_index.now()) : std::nullopt);
     m_index.runLocks().release(m_run.id);
     settleLateOutcomes(m_index);
@@ -143,11 +143,9 @@ void RunBook::recordRun(const QString& action, const QString& details, const QSt
 
 void RunBook::recordItem(const StoredItem& item, const QString& outcome) {
     const auto [before, after] = beforeAndAfter(m_index, m_run, item);
-    QStringList details;
-    if (!item.note.isEmpty())
-        details << item.note;
+    QString details = item.note;
     if (!item.key.isEmpty())
-        details << (item.reason == Reason::NewKey ? Text::tr("New key %1.") : Text::tr("Key %1.")).arg(item.key);
+        details += (details.isEmpty() ? "" : " ") + (item.reason == Reason::NewKey ? m_newKeyText : m_keyText).arg(item.key);
     record(m_index, {.user = m_run.user,
                      .action = nameOf(item.action),
                      .ref = item.ref,
@@ -156,7 +154,7 @@ void RunBook::recordItem(const StoredItem& item, const QString& outcome) {
                      .before = before,
                      .after = after,
                      .outcome = outcome,
-                     .details = details.join(' ')});
+                     .details = details});
 }
 
 void adoptOrphanedRuns(Index& index) {
@@ -170,7 +168,7 @@ void adoptOrphanedRuns(Index& index) {
 void settleLateOutcomes(Index& index) {
     RunStore store(index.database());
     std::optional<Run> run;
-    for (const StoredItem& item : store.unsettledItems()) {
+    for (const StoredItem& item : index.items().unsettled()) {
         const Case& subject = index.cases()[item.ref];
         const std::optional<Conclusion> conclusion = rulesOf(subject.queue).lookUp(index, subject, item);
         if (!conclusion || conclusion->outcome == item.outcome)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/desk/QueueRules.h"
+#include "core/domain/Text.h"
 
 namespace redrive::desk {
 
@@ -31,6 +32,9 @@ private:
     Index& m_index;
     const Run& m_run;
     RunStore m_store;
+    // Looked up once, not for each item.
+    const QString m_keyText = Text::tr("Key %1.");
+    const QString m_newKeyText = Text::tr("New key %1.");
 };
 
 /// Winds up the runs whose process has died.

@@ -47,7 +47,7 @@ void readTerms(Run& run, const Json& terms) {
 
 RunId RunStore::add(const Run& run) {
     return RunId(*m_database.insert("INSERT INTO runs (queue, title, user, reason, terms, state, live, stop_reason, "
-                                    "started_at) VALUES (?, ?, ?, ?, ?, ?, 1, '', ?)",
+                                    "started_at, outcomes) VALUES (?, ?, ?, ?, ?, ?, 1, '', ?, '[]')",
                                     run.queue, run.title, run.user, run.options.reason, termsOf(run), run.state,
                                     run.startedAt));
 }
@@ -56,7 +56,7 @@ std::vector<Run> RunStore::runsBetween(RunId first, RunId last) {
     std::vector<Run> runs;
     sql::Rows rows =
         m_database.select("SELECT id, queue, title, user, reason, state, live, stop_reason, started_at, ended_at, "
-                          "terms FROM runs WHERE id BETWEEN ? AND ? ORDER BY id DESC",
+                          "terms, outcomes FROM runs WHERE id BETWEEN ? AND ? ORDER BY id DESC",
                           first, last);
     while (rows.next()) {
         Run run{.id = rows.as<RunId>(),
@@ -70,11 +70,8 @@ std::vector<Run> RunStore::runsBetween(RunId first, RunId last) {
                 .startedAt = rows.instant(),
                 .endedAt = rows.optionalInstant()};
         readTerms(run, Json::parseOrMissing(rows.bytes()));
-        for (sql::Rows counts = m_database.select("SELECT outcome, items FROM run_counts WHERE run = ?", run.id);
-             counts.next();) {
-            const size_t outcome = counts.integer();
-            run.outcomes.at(outcome) = counts.number();
-        }
+        for (size_t outcome = 0; const Json& count : Json::parseOrMissing(rows.bytes()).children())
+            run.outcomes.at(outcome++) = int(count.integer().value_or(0));
         runs.push_back(std::move(run));
     }
     return runs;
@@ -108,52 +105,10 @@ void RunStore::setLive(RunId id, bool live, std::optional<Instant> endedAt) {
     m_database.run("UPDATE runs SET live = ?, ended_at = ? WHERE id = ?", live, endedAt, id);
 }
 
-ItemId RunStore::add(const StoredItem& item) {
-    return ItemId(*m_database.insert("INSERT INTO run_items (run, case_ref, action, reason, outcome, request, alikes, "
-                                     "edited_look, edited_target, note) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                                     item.run, item.ref, item.action, item.reason, item.outcome, item.request,
-                                     item.alikes, item.editedLook, item.editedTarget, item.note));
-}
-
-void RunStore::save(const StoredItem& item) {
-    // An item that was read without its payload keeps the stored one.
-    m_database.run("UPDATE run_items SET reason = ?, outcome = ?, key = ?, basis = ?, note = ?, "
-                   "payload = coalesce(nullif(?, x''), payload) WHERE id = ?",
-                   item.reason, item.outcome, item.key, item.basis, item.note, item.payload, item.id);
-}
-
-template <class... Values> std::vector<StoredItem> RunStore::select(const QString& rest, const Values&... values) {
-    std::vector<StoredItem> items;
-    sql::Rows rows =
-        m_database.select("SELECT id, run, case_ref, action, reason, outcome, request, alikes, edited_look, "
-                          "edited_target, key, basis, note, " +
-                              rest,
-                          values...);
-    while (rows.next())
-        items.push_back({rows.as<ItemId>(), rows.as<RunId>(), rows.as<CaseRef>(), rows.as<Action>(), rows.as<Reason>(),
-                         rows.as<Outcome>(), rows.as<Print>(), rows.integer(), rows.as<Print>(), rows.as<Print>(),
-                         rows.text(), rows.integer(), rows.text(), rows.bytes()});
-    return items;
-}
-
-StoredItem RunStore::item(ItemId id) {
-    return select("payload FROM run_items WHERE id = ?", id).at(0);
-}
-
-std::vector<StoredItem> RunStore::items(RunId id) {
-    return select("NULL FROM run_items WHERE run = ? ORDER BY id", id);
-}
-
-std::vector<StoredItem> RunStore::unfinishedItems(RunId id) {
-    return select("NULL FROM run_items WHERE run = ? AND outcome IN (?, ?, ?) ORDER BY id", id, Outcome::Waiting,
-                  Outcome::Sent, Outcome::Unknown);
-}
-
-std::vector<StoredItem> RunStore::unsettledItems() {
-    // The numbers are written out, as in the partial index.
-    static_assert(int(Outcome::AwaitingApproval) == 4 && int(Outcome::Unknown) == 5);
-    return select("payload FROM run_items WHERE outcome IN (4, 5) "
-                  "AND (outcome = 4 OR run NOT IN (SELECT id FROM runs WHERE live = 1))");
+void RunStore::count(RunId id, const OutcomeCounts& more) {
+    OutcomeCounts counts = find(id)->outcomes;
+    std::ranges::transform(counts, more, counts.begin(), std::plus{});
+    m_database.run("UPDATE runs SET outcomes = ? WHERE id = ?", JsonArray::of(counts).text(), id);
 }
 
 } // namespace redrive::desk

@@ -46,7 +46,7 @@ Result<> Runner::send(const std::function<void(const Run&)>& progress) {
             batch = looked && m_running && dueNow ? claim(index) : std::vector<Outgoing>{};
             if (batch.empty())
                 stopIfDue(index);
-            m_run = *RunStore(index.database()).find(m_run.id);
+            m_run = *index.run(m_run.id);
         });
         if (!stored)
             return stored;
@@ -80,13 +80,12 @@ void Runner::dispatch(std::vector<Outgoing>& batch) {
 
 std::vector<Outgoing> Runner::claim(Index& index) {
     RunBook book(index, m_run);
-    RunStore store(index.database());
     const Judge judge(index, {.decisions = m_run.decisions, .run = m_run.id});
     std::vector<Outgoing> batch;
     BusyAccounts postponed;
     qsizetype bytes = 0;
     for (const Backlog::Pick& pick : m_backlog.pick(batchLimit(), steadyNow())) {
-        StoredItem item = store.item(pick.item);
+        StoredItem item = index.items().item(pick.item);
         const Case& subject = index.cases()[item.ref];
         if (postponed.hasAny(subject.accounts) || bytes > (m_bulk ? LargestBulkBytes : LargestBatchBytes)) {
             postponed.add(subject.accounts);
@@ -108,7 +107,7 @@ std::vector<Outgoing> Runner::claim(Index& index) {
         if (look.outgoing && !(unknown && pick.outOfPatience)) {
             look.outgoing->request.timeout = m_desk.options().requestTimeout;
             bytes += look.outgoing->request.body.size();
-            store.save(look.outgoing->item);
+            index.items().save(look.outgoing->item);
             batch.push_back(std::move(*look.outgoing));
         } else if (undecided && !pick.outOfPatience) {
             m_backlog.postpone(item.id, steadyNow());

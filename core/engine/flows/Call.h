@@ -19,6 +19,7 @@ struct CallResult {
         NotSent,  ///< It cannot have reached the target.
         Lost,     ///< The connection broke with no answer.
         TimedOut, ///< It left, and no answer came in time.
+        Withdrawn, ///< It waited too long for a connection, and never left. No task sees this.
     };
     Delivery delivery = Delivery::Answered;
     int status = 0;

@@ -152,8 +152,12 @@ private:
 
     void fill(const HttpTarget& target, Lane& lane) {
         for (; !lane.waiting.empty(); lane.waiting.pop_front()) {
-            if (lane.idle.empty() && std::ssize(lane.lines) >= target.atOnce)
-                return;
+            if (lane.idle.empty() && std::ssize(lane.lines) >= target.atOnce) {
+                if (lane.waiting.front().leaveBy > std::chrono::steady_clock::now())
+                    return;
+                lane.waiting.front().finish({CallResult::Delivery::Withdrawn});
+                continue;
+            }
             if (lane.idle.empty())
                 lane.idle.push_back(&lane.lines.emplace_back(target));
             lane.idle.back()->prepare(std::move(lane.waiting.front()));

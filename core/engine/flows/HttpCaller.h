@@ -16,6 +16,8 @@ public:
     struct Order {
         HttpCall call;
         Finish finish;
+        /// It ends as Withdrawn if it is still waiting for a connection then.
+        std::chrono::steady_clock::time_point leaveBy = std::chrono::steady_clock::time_point::max();
     };
 
     HttpCaller();

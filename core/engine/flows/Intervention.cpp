@@ -13,16 +13,16 @@ tl::unexpected<ApiError> conflict(const QString& code, const QString& message) {
 }
 
 Outcome<> checkState(const Transaction& transaction, const Intervention& intervention) {
-    const QString id = QString::number(transaction.id);
+    const auto id = [&] { return QString::number(transaction.id); };
     if (transaction.shownVersion() != intervention.version)
         return conflict("changed", transaction.actionUser.isEmpty()
-                                       ? Text::tr("Transaction %1 has changed since it was shown.").arg(id)
+                                       ? Text::tr("Transaction %1 has changed since it was shown.").arg(id())
                                        : Text::tr("Transaction %1 has changed since it was shown. The last to act on "
                                                   "it was %2.")
-                                             .arg(id, transaction.actionUser));
+                                             .arg(id(), transaction.actionUser));
     if (!intervention.reply && std::ranges::count(deedsFor(transaction), intervention.deed) == 0)
         return conflict("state", Text::tr("Transaction %1 is %2, so \"%3\" is not possible.")
-                                     .arg(id, nameOf(transaction.phase), deedNames().at(int(intervention.deed))));
+                                     .arg(id(), nameOf(transaction.phase), deedNames().at(int(intervention.deed))));
     return {};
 }
 
@@ -62,29 +62,29 @@ Outcome<> renewKeys(Transaction& transaction, const Flow& flow, const Step& from
 }
 
 Event eventOf(const Intervention& intervention) {
-    QStringList title{deedNames().at(int(intervention.deed))};
+    QString title = deedNames().at(int(intervention.deed));
     if (!intervention.from.isEmpty())
-        title << Text::tr("from %1").arg(intervention.from);
+        title += ' ' + Text::tr("from %1").arg(intervention.from);
     if (!intervention.payload.isEmpty())
-        title << Text::tr("with an edited payload");
+        title += ' ' + Text::tr("with an edited payload");
     if (intervention.newKey)
-        title << Text::tr("allowing a new key");
+        title += ' ' + Text::tr("allowing a new key");
     if (intervention.repeatEffects)
-        title << Text::tr("repeating effects");
-    return {Event::Kind::Action, title.join(' '), intervention.reason, intervention.user, intervention.key};
+        title += ' ' + Text::tr("repeating effects");
+    return {Event::Kind::Action, title, intervention.reason, intervention.user, intervention.key};
 }
 
-void markRetry(WriteScope& scope, TransactionStore& store, Transaction& transaction) {
+void markRetry(WriteScope& scope, TransactionStore& store, Passage& passage, Transaction& transaction) {
     transaction.tries = {};
     transaction.loops = 0;
     if (!transaction.orderKey.isEmpty() &&
         firstInOrder(scope.database(), transaction.flow, transaction.orderKey) != transaction.id)
         store.save(transaction, Phase::Queued);
     else
-        store.save(transaction, Phase::Marked, scope.now());
+        passage.collectMarked(transaction);
 }
 
-Outcome<> carryOut(WriteScope& scope, TransactionStore& store, const Configuration& configuration,
+Outcome<> carryOut(WriteScope& scope, TransactionStore& store, Passage& passage, const Configuration& configuration,
                    Transaction& transaction, const Intervention& intervention) {
     if (intervention.deed == Deed::Match)
         return replies::matchByHand(scope, store, transaction, intervention);
@@ -117,7 +117,7 @@ Outcome<> carryOut(WriteScope& scope, TransactionStore& store, const Configurati
         if (!(*step)->skipUntil.isEmpty())
             transaction.step = (*step)->skipUntil;
     }
-    markRetry(scope, store, transaction);
+    markRetry(scope, store, passage, transaction);
     return {};
 }
 
@@ -149,7 +149,7 @@ std::vector<Deed> deedsFor(const Transaction& transaction) {
     }
 }
 
-Outcome<qint64> intervene(WriteScope& scope, TransactionStore& store, const Configuration& configuration,
+Outcome<qint64> intervene(WriteScope& scope, TransactionStore& store, Passage& passage, const Configuration& configuration,
                           const Intervention& intervention) {
     std::optional<Transaction> transaction = store.find(intervention.id);
     if (!transaction)
@@ -161,7 +161,7 @@ Outcome<qint64> intervene(WriteScope& scope, TransactionStore& store, const Conf
         .and_then([&] {
             transaction->actionKey = intervention.key;
             transaction->actionUser = intervention.user;
-            return carryOut(scope, store, configuration, *transaction, intervention);
+            return carryOut(scope, store, passage, configuration, *transaction, intervention);
         })
         .map([&] { return transaction->version; });
 }

@@ -2,6 +2,7 @@
 
 #include "core/engine/Answer.h"
 #include "core/engine/flows/FaultHandling.h"
+#include "core/engine/flows/Passage.h"
 
 namespace redrive::engine::flows {
 
@@ -37,7 +38,7 @@ struct Intervention {
 };
 
 /// Returns the transaction's new version. A refusal changes nothing.
-[[nodiscard]] Outcome<qint64> intervene(WriteScope& scope, TransactionStore& store, const Configuration& configuration,
+[[nodiscard]] Outcome<qint64> intervene(WriteScope& scope, TransactionStore& store, Passage& passage, const Configuration& configuration,
                                         const Intervention& intervention);
 
 [[nodiscard]] ApiError unknownTransaction(qint64 id);

@@ -12,7 +12,10 @@ constexpr auto steadyTime = std::chrono::steady_clock::now;
 /// How soon work is seen that another engine has stored, or that a moved clock has made due.
 constexpr Duration LongestRest = 250ms;
 constexpr Duration StoppingTime = 2s;
-constexpr int MostCallsAStep = 4096;
+/// How long ends may wait for others to share their commit, while their step has calls in line.
+constexpr Duration LongestLinger = 20ms;
+constexpr Duration LongestInLine = 2s;
+constexpr int MostCallsAStep = 8192;
 constexpr int ErrandThreads = 8;
 
 } // namespace
@@ -24,6 +27,7 @@ Monitor::Monitor(const Configuration& configuration, Writer& writer, replies::Br
         for (const QString& warning : warningsOn(flow, configuration))
             qWarning("%s", qUtf8Printable(warning));
     }
+    publishRoom(false);
     // Queued before any round, and before any request.
     m_writer.write(
         [&configuration](WriteScope& scope) {
@@ -57,6 +61,35 @@ bool Monitor::resume(WriteScope& scope, qint64 id, const QString& step) {
     return resumed;
 }
 
+void Monitor::act(std::function<Answer(WriteScope&, TransactionStore&, Passage&)> work, Respond respond) {
+    const auto departures = std::make_shared<std::vector<Departure>>();
+    m_writer.write(
+        [this, departures, work = std::move(work)](WriteScope& scope) {
+            std::unique_lock lock(m_mailbox->mutex);
+            const Room room = m_mailbox->room;
+            lock.unlock();
+            TransactionStore store(scope);
+            Passage passage(scope, store, m_configuration, room);
+            const Answer answer = work(scope, store, passage);
+            *departures = passage.takeDepartures();
+            finish(store);
+            return answer;
+        },
+        [mailbox = m_mailbox, departures, respond = std::move(respond)](Answer answer) {
+            // If a commit that seemed to fail was stored after all, its calls fall due by lease.
+            if (!answer.failed()) {
+                const std::lock_guard lock(mailbox->mutex);
+                for (Departure& departure : *departures) {
+                    --mailbox->room[departure.step];
+                    mailbox->leaving.push_back(std::move(departure));
+                }
+                mailbox->woken = true;
+                mailbox->changed.notify_one();
+            }
+            respond(std::move(answer));
+        });
+}
+
 void Monitor::finish(TransactionStore& store) {
     store.flush();
     if (!m_configuration.flows.empty()) {
@@ -76,15 +109,8 @@ void Monitor::serve(const std::stop_token& stop) {
     std::vector<Ended> ended;
     std::optional<Watchers::SteadyTime> leaveBy;
     for (Duration rest{}; !leaveBy || (!m_calling.isEmpty() && steadyTime() < *leaveBy);) {
-        const auto until = std::min(steadyTime() + rest, m_watchers->tellOverdue(steadyTime()));
         std::vector<qint64> settled;
-        {
-            std::unique_lock lock(m_mailbox->mutex);
-            m_mailbox->changed.wait_until(lock, until, [&] { return m_mailbox->woken || !m_mailbox->ended.empty(); });
-            m_mailbox->woken = false;
-            std::ranges::move(std::exchange(m_mailbox->ended, {}), std::back_inserter(ended));
-            settled.swap(m_mailbox->settled);
-        }
+        awaitWork(std::min(steadyTime() + rest, m_watchers->tellOverdue(steadyTime())), ended, settled);
         if (stop.stop_requested() && !leaveBy)
             leaveBy = steadyTime() + StoppingTime;
         const Room room = roomAfter(ended, leaveBy.has_value());
@@ -99,11 +125,41 @@ void Monitor::serve(const std::stop_token& stop) {
             --m_callsAt[each.departure->step];
         }
         send(std::move(round.departures));
+        publishRoom(leaveBy.has_value());
         m_watchers->tell(settled);
         m_watchers->tell(round.settled);
         const Instant now = m_clock();
         rest = std::clamp(round.nextDue, now, now + LongestRest) - now;
     }
+}
+
+void Monitor::awaitWork(Watchers::SteadyTime until, std::vector<Ended>& ended, std::vector<qint64>& settled) {
+    Mailbox& mailbox = *m_mailbox;
+    std::unique_lock lock(mailbox.mutex);
+    mailbox.changed.wait_until(lock, until, [&] { return mailbox.woken || !mailbox.ended.empty(); });
+    mailbox.changed.wait_until(lock, std::min(until, steadyTime() + LongestLinger),
+                               [&] { return mailbox.woken || mailbox.ended.size() >= mailbox.enough; });
+    mailbox.woken = false;
+    m_pace.advanceTo(steadyTime());
+    for (Ended& each : std::exchange(mailbox.ended, {})) {
+        if (each.result.delivery != CallResult::Delivery::Withdrawn)
+            m_pace.count(each.departure->step);
+        ended.push_back(std::move(each));
+    }
+    settled.swap(mailbox.settled);
+    std::vector<Departure> leaving = std::exchange(mailbox.leaving, {});
+    lock.unlock();
+    send(std::move(leaving));
+}
+
+void Monitor::publishRoom(bool stopping) {
+    int inLine = 0;
+    for (const auto& [step, calls] : m_callsAt.asKeyValueRange())
+        inLine += std::max(0, calls - step->atOnce);
+    Room room = roomAfter({}, stopping);
+    const std::lock_guard lock(m_mailbox->mutex);
+    m_mailbox->room = std::move(room);
+    m_mailbox->enough = std::max(1, inLine / 2);
 }
 
 Room Monitor::roomAfter(const std::vector<Ended>& ended, bool stopping) const {
@@ -115,7 +171,7 @@ Room Monitor::roomAfter(const std::vector<Ended>& ended, bool stopping) const {
         for (const Step& step : flow.steps) {
             // A quick target earns a longer line, which keeps it busy during a commit. A slow one gets none, so that
             // its transactions stay where an operator can reach them.
-            const int allowed = std::min(step.atOnce + 3 * endedAt.value(&step), MostCallsAStep);
+            const int allowed = std::min(step.atOnce + 3 * m_pace.of(&step), MostCallsAStep);
             room[&step] = stopping ? 0 : allowed - m_callsAt.value(&step) + endedAt.value(&step);
         }
     }
@@ -154,6 +210,7 @@ void Monitor::send(std::vector<Departure> departures) {
     for (Departure& leaving : departures) {
         auto how = std::move(leaving.call.how);
         Finish finish = [](const CallResult&) {};
+        const auto leaveBy = leaving.step ? steadyTime() + LongestInLine : Watchers::SteadyTime::max();
         if (leaving.step) {
             m_calling.insert(leaving.transaction.id);
             ++m_callsAt[leaving.step];
@@ -161,11 +218,12 @@ void Monitor::send(std::vector<Departure> departures) {
                       departure = std::make_shared<const Departure>(std::move(leaving))](CallResult result) {
                 const std::lock_guard lock(mailbox->mutex);
                 mailbox->ended.push_back({departure, std::move(result)});
-                mailbox->changed.notify_one();
+                if (mailbox->ended.size() == 1 || mailbox->ended.size() >= mailbox->enough)
+                    mailbox->changed.notify_one();
             };
         }
         if (HttpCall* call = std::get_if<HttpCall>(&how))
-            orders.push_back({std::move(*call), std::move(finish)});
+            orders.push_back({std::move(*call), std::move(finish), leaveBy});
         else if (const KafkaCall* message = std::get_if<KafkaCall>(&how))
             (*message)(m_broker, finish);
         else

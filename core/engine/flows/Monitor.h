@@ -4,6 +4,7 @@
 #include "core/engine/flows/Passage.h"
 #include "core/engine/flows/Watchers.h"
 #include "core/engine/store/Writer.h"
+#include "core/engine/flows/Pace.h"
 
 #include <QThreadPool>
 
@@ -22,6 +23,8 @@ public:
     qint64 start(WriteScope& scope, const Flow& flow, std::span<const Input> inputs);
     /// See TransactionStore::resume.
     bool resume(WriteScope& scope, qint64 id, const QString& step);
+    /// Runs operators' actions as write work. What they retry leaves after that one commit, as far as there is room.
+    void act(std::function<Answer(WriteScope&, TransactionStore&, Passage&)> work, Respond respond);
     /// Flushes a store that the caller's write work has used, and follows up on what it did.
     void finish(TransactionStore& store);
     /// Asks for a round. Inside write work that is safe too, since the round comes after it.
@@ -41,6 +44,12 @@ private:
         std::condition_variable changed;
         std::vector<Ended> ended;
         std::vector<qint64> settled;
+        /// Calls that other write work has stored.
+        std::vector<Departure> leaving;
+        /// What the last round left.
+        Room room;
+        /// How many ends are worth a round.
+        size_t enough = 1;
         bool woken = true;
     };
     struct Round {
@@ -50,6 +59,8 @@ private:
     };
 
     void serve(const std::stop_token& stop);
+    void awaitWork(Watchers::SteadyTime until, std::vector<Ended>& ended, std::vector<qint64>& settled);
+    void publishRoom(bool stopping);
     [[nodiscard]] Room roomAfter(const std::vector<Ended>& ended, bool stopping) const;
     [[nodiscard]] Round runRound(WriteScope& scope, const std::vector<Ended>& ended, const Room& room);
     void send(std::vector<Departure> departures);
@@ -62,6 +73,7 @@ private:
     /// The calls whose ends are not recorded yet: their transactions, and how many at each step.
     QSet<qint64> m_calling;
     QHash<const Step*, int> m_callsAt;
+    Pace m_pace;
     std::shared_ptr<Watchers> m_watchers = std::make_shared<Watchers>();
     HttpCaller m_caller;
     QThreadPool m_errands;

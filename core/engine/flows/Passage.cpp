@@ -41,7 +41,15 @@ Duration leaseOf(const Step& step) {
     return step.timeout + std::chrono::seconds(10);
 }
 
-void Passage::collect(Transaction transaction) {
+void Passage::collectMarked(Transaction& transaction) {
+    const Step* step = m_configuration.flow(transaction.flow)->step(transaction.step);
+    if (step && roomAt(*step) > 0)
+        carryOn(transaction);
+    else
+        m_store.save(transaction, Phase::Marked, m_scope.now());
+}
+
+void Passage::carryOn(Transaction& transaction) {
     const Flow& flow = *m_configuration.flow(transaction.flow);
     const Step& step = *flow.step(transaction.step);
     noteInterruption(m_store, transaction);
@@ -59,7 +67,11 @@ void Passage::collect(Transaction transaction) {
 void Passage::answer(const Departure& departure, const CallResult& result) {
     Transaction transaction = departure.transaction;
     const Flow& flow = *m_configuration.flow(transaction.flow);
-    if (!m_store.isCurrent(transaction))
+    const bool current = m_store.isCurrent(transaction);
+    if (result.delivery == CallResult::Delivery::Withdrawn) {
+        if (current)
+            m_store.save(transaction, transaction.heldAt > 0 ? Phase::Held : Phase::Ready, m_scope.now());
+    } else if (!current)
         m_store.record(transaction, {.title = departure.call.shown,
                                      .note = Text::tr("The answer came after the transaction had moved on."),
                                      .key = transaction.record(transaction.step).key,
@@ -145,6 +157,7 @@ void Passage::depart(Transaction& transaction, const Step& step, std::optional<C
     if (const auto room = m_room.find(&step); room != m_room.end())
         --*room;
     m_store.save(transaction, Phase::Calling, m_scope.now() + leaseOf(step));
+    // Its id and version stay readable.
     m_departures.push_back({std::move(transaction), &step, std::move(*call)});
 }
 

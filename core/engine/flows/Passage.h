@@ -23,7 +23,9 @@ public:
         : m_scope(scope), m_store(store), m_configuration(configuration), m_room(std::move(room)) {}
 
     /// Takes a transaction that is due. Saving it in its next phase is what clears a RETRY mark.
-    void collect(Transaction transaction);
+    void collect(Transaction transaction) { carryOn(transaction); }
+    /// Takes one that an operator has marked RETRY. Where its step has room it goes on at once, with no mark saved.
+    void collectMarked(Transaction& transaction);
     /// Takes the end of a call. If the transaction has moved on since, the answer is only recorded.
     void answer(const Departure& departure, const CallResult& result);
 
@@ -31,6 +33,7 @@ public:
     [[nodiscard]] std::vector<Departure> takeDepartures() { return std::move(m_departures); }
 
 private:
+    void carryOn(Transaction& transaction);
     void carry(Transaction& transaction, const Flow& flow, StepContext::Cue cue, const Departure* departure = nullptr,
                const CallResult* result = nullptr);
     /// Saves the transaction and returns false if it cannot start this step now.

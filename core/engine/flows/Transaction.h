@@ -131,7 +131,7 @@ struct Transaction {
     const QString& key();
 
     [[nodiscard]] QByteArray packProgress() const;
-    void unpackProgress(const QByteArray& packed);
+    void unpackProgress(QByteArrayView packed);
 };
 
 /// "parked"

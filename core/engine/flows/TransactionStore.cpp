@@ -51,7 +51,7 @@ Transaction readTransaction(sql::Rows& row) {
                             row.integer(),         row.instant()};
     transaction.changedAt = row.optionalInstant().value_or(transaction.startedAt);
     transaction.noticed = row.optionalInteger().has_value();
-    transaction.unpackProgress(row.bytes());
+    transaction.unpackProgress(row.view());
     transaction.payload = row.bytes();
     return transaction;
 }

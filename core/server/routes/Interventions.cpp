@@ -9,6 +9,7 @@ namespace {
 
 using engine::flows::Deed;
 using engine::flows::Intervention;
+using engine::flows::Passage;
 using engine::flows::TransactionStore;
 
 constexpr qsizetype MostInterventions = 10'000;
@@ -78,11 +79,9 @@ void actOnOne(engine::Engine& engine, const Request& request, const engine::Resp
     });
     if (!intervention)
         return respond(Answer::of(intervention.error()));
-    engine.writer().write(
-        [&engine, wanted = *intervention](engine::WriteScope& scope) {
-            TransactionStore store(scope);
-            const Outcome<qint64> version = intervene(scope, store, engine.configuration(), wanted);
-            engine.monitor().finish(store);
+    engine.monitor().act(
+        [&engine, wanted = *intervention](engine::WriteScope& scope, TransactionStore& store, Passage& passage) {
+            const Outcome<qint64> version = intervene(scope, store, passage, engine.configuration(), wanted);
             return version ? Answer{202, resultOf(wanted.id, version).text()} : Answer::of(version.error());
         },
         respond);
@@ -99,17 +98,15 @@ void actOnMany(engine::Engine& engine, const Request& request, const engine::Res
     if (items.empty() || std::ssize(items) > MostInterventions)
         return respond(Answer::of(
             badAction("items", Text::tr("Give from 1 to %1 items.").arg(countText(MostInterventions))).value()));
-    engine.writer().write(
-        [&engine, terms = *terms, items = std::move(items)](engine::WriteScope& scope) {
-            TransactionStore store(scope);
+    engine.monitor().act(
+        [&engine, terms = *terms, items = std::move(items)](engine::WriteScope& scope, TransactionStore& store, Passage& passage) {
             JsonArray results;
             for (const Json& item : items) {
                 const qint64 id = item["id"].integer().value_or(0);
                 results.add(resultOf(id, interventionOn(id, item, terms).and_then([&](const Intervention& wanted) {
-                    return intervene(scope, store, engine.configuration(), wanted);
+                    return intervene(scope, store, passage, engine.configuration(), wanted);
                 })));
             }
-            engine.monitor().finish(store);
             return Answer{200, JsonObject().add("items", results).text()};
         },
         respond);

@@ -7,11 +7,9 @@ CREATE TABLE cases (
     queue INTEGER NOT NULL,
     id TEXT NOT NULL,
     first_at INTEGER NOT NULL,
-    revision INTEGER NOT NULL,
     owner TEXT NOT NULL,
     dismissed_at INTEGER,
     confirmed_at INTEGER,
-    held_by INTEGER NOT NULL,
     edited_look INTEGER NOT NULL,
     edited_target INTEGER NOT NULL,
     doubt_item INTEGER NOT NULL,
@@ -19,8 +17,10 @@ CREATE TABLE cases (
     doubt_at INTEGER NOT NULL,
     summary BLOB NOT NULL
 );
-CREATE INDEX cases_by_id ON cases (queue, id);
-CREATE INDEX cases_by_revision ON cases (revision);
+
+-- The cases that each revision wrote, and the holds that it took or let go. Other processes follow these.
+CREATE TABLE case_changes (revision INTEGER PRIMARY KEY, refs BLOB NOT NULL);
+CREATE TABLE hold_changes (revision INTEGER PRIMARY KEY, changes BLOB NOT NULL);
 
 CREATE TABLE case_texts (id {ID}, case_ref INTEGER NOT NULL, large INTEGER NOT NULL, text BLOB NOT NULL);
 CREATE INDEX large_case_texts ON case_texts (id) WHERE large = 1;
@@ -86,40 +86,19 @@ CREATE TABLE runs (
     live INTEGER NOT NULL,
     stop_reason TEXT NOT NULL,
     started_at INTEGER NOT NULL,
-    ended_at INTEGER
+    ended_at INTEGER,
+    outcomes BLOB NOT NULL
 );
 CREATE INDEX live_runs ON runs (id) WHERE live = 1;
 
--- `key`, `basis` (the attempt retried) and `payload` (if edited) are stored before the request leaves.
-CREATE TABLE run_items (
-    id {ID},
-    run INTEGER NOT NULL,
-    case_ref INTEGER NOT NULL,
-    action INTEGER NOT NULL,
-    reason INTEGER NOT NULL,
-    outcome INTEGER NOT NULL,
-    request INTEGER NOT NULL,
-    alikes INTEGER NOT NULL,
-    edited_look INTEGER NOT NULL,
-    edited_target INTEGER NOT NULL,
-    key TEXT NOT NULL DEFAULT '',
-    basis INTEGER NOT NULL DEFAULT 0,
-    note TEXT NOT NULL DEFAULT '',
-    payload BLOB NOT NULL DEFAULT x''
-);
-CREATE INDEX run_items_by_run ON run_items (run);
--- Outcomes 4 and 5 are awaiting approval and unknown.
-CREATE INDEX unsettled_run_items ON run_items (id) WHERE outcome IN (4, 5);
-
-CREATE TABLE run_counts (run INTEGER, outcome INTEGER, items INTEGER NOT NULL, PRIMARY KEY (run, outcome)) WITHOUT ROWID;
-CREATE TRIGGER count_new_item AFTER INSERT ON run_items BEGIN
-    INSERT INTO run_counts VALUES (new.run, new.outcome, 1) ON CONFLICT DO UPDATE SET items = items + 1; END;
-CREATE TRIGGER count_changed_item AFTER UPDATE OF outcome ON run_items BEGIN
-    INSERT INTO run_counts VALUES (old.run, old.outcome, -1), (new.run, new.outcome, 1)
-    ON CONFLICT DO UPDATE SET items = items + excluded.items; END;
+-- A run's items, packed by the page. `unsettled` says whether any awaits approval or is unknown.
+CREATE TABLE run_pages (id INTEGER PRIMARY KEY, run INTEGER NOT NULL, unsettled INTEGER NOT NULL, items BLOB NOT NULL);
+CREATE INDEX run_pages_by_run ON run_pages (run);
+CREATE INDEX unsettled_run_pages ON run_pages (id) WHERE unsettled = 1;
+CREATE TABLE edited_payloads (item INTEGER PRIMARY KEY, payload BLOB NOT NULL);
 
 CREATE TABLE journal (
-    id {ID},
+    id INTEGER PRIMARY KEY,
     at INTEGER NOT NULL,
     user TEXT NOT NULL,
     action TEXT NOT NULL,

@@ -14,7 +14,7 @@ CREATE TABLE epoch_counters (
 );
 
 -- version rises with every save. change_number is set once a transaction has needed attention, and puts it in the
--- feed. Phases from 20 are closed. progress is JSON, absent until there is something to say.
+-- feed. Phases from 20 are closed. progress is a packed record, absent until there is something to say.
 CREATE TABLE flow_transactions (
     id {ID},
     version BIGINT NOT NULL DEFAULT 1,
