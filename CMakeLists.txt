@@ -17,7 +17,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release)
 endif()
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG -fno-semantic-interposition")
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Sql Network Widgets Svg Charts DBus Test)
 find_package(Qt6Keychain REQUIRED)
@@ -48,7 +48,7 @@ redrive_library(domain core/domain PUBLIC Qt6::Core tl::expected PRIVATE simdjso
 redrive_library(sql core/sql PUBLIC redrive_domain PRIVATE Qt6::Sql PostgreSQL::PostgreSQL SQLite::SQLite3 redrive_resources)
 redrive_library(engine core/engine PUBLIC redrive_sql PRIVATE PkgConfig::Sodium CURL::libcurl
     tomlplusplus::tomlplusplus)
-target_link_libraries(redrive_engine PRIVATE csv qpid-proton-cpp PkgConfig::Kafka)
+target_link_libraries(redrive_engine PRIVATE Boost::headers csv qpid-proton-cpp PkgConfig::Kafka)
 redrive_library(server core/server PUBLIC redrive_engine PRIVATE Boost::headers OpenSSL::SSL)
 redrive_library(client core/client PUBLIC redrive_sql PRIVATE CURL::libcurl Qt6::Network Qt6Keychain::Qt6Keychain csv)
 redrive_library(desk core/desk PUBLIC redrive_client PRIVATE PkgConfig::XlsxWriter)

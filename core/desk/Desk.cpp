@@ -56,8 +56,8 @@ Result<> Desk::sync(const std::function<void(SyncProgress)>& progress) {
     return m_syncThread.call([&] { return m_sync->run(std::nullopt, progress); });
 }
 
-Result<> Desk::lookAgain(Queue queue) {
-    return m_syncThread.call([&] { return m_sync->run(queue, {}); });
+std::future<Result<>> Desk::lookAgainLater(Queue queue) {
+    return m_syncThread.post([this, queue] { return m_sync->run(queue, {}); });
 }
 
 void Desk::interrupt() {

@@ -51,7 +51,8 @@ public:
     /// when another store now answers at this address: open the desk again.
     [[nodiscard]] Result<> sync(const std::function<void(SyncProgress)>& progress = {});
     /// The same for a run's look before sending: it skips other queues, and settings read in the last two seconds.
-    [[nodiscard]] Result<> lookAgain(Queue queue);
+    [[nodiscard]] Result<> lookAgain(Queue queue) { return lookAgainLater(queue).get(); }
+    [[nodiscard]] std::future<Result<>> lookAgainLater(Queue queue);
 
     /// For closing down: syncs and runs return within about a second, and runs can be resumed later.
     void interrupt();

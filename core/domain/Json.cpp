@@ -195,7 +195,9 @@ Json Json::operator[](QByteArrayView name) const {
     const auto& nodes = m_document->nodes;
     int found = 0;
     for (int child = m_node + 1; child < nodes[m_node].next; child = nodes[child].next) {
-        if (m_document->string(nodes[child].name) == name)
+        // Most names differ in length or in their first letter, which spares the comparison.
+        const QByteArrayView each = m_document->string(nodes[child].name);
+        if (each.size() == name.size() && (name.empty() || each.front() == name.front()) && each == name)
             found = child;
     }
     return found ? Json(m_document, found) : Json{};
@@ -224,7 +226,7 @@ QByteArrayView Json::utf8() const {
 }
 
 std::optional<qint64> Json::integer() const {
-    const QByteArrayView digits = utf8().trimmed();
+    const QByteArrayView digits = kind() == Kind::Number ? raw() : utf8().trimmed();
     qint64 value = 0;
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
     return error == std::errc{} && end == digits.end() ? std::optional(value) : std::nullopt;

@@ -19,21 +19,30 @@ void makeRoom(std::string& out, size_t more) {
 } // namespace
 
 void appendJson(std::string& out, QByteArrayView utf8) {
+    constexpr qsizetype LongestEscape = 6;
+    constexpr qsizetype Stretch = 256;
     makeRoom(out, utf8.size() + 2);
-    out += '"';
-    const char* plain = utf8.begin();
-    for (const char* next = plain; next != utf8.end(); ++next) {
-        const auto byte = static_cast<unsigned char>(*next);
-        if (byte >= 0x20 && byte != '"' && byte != '\\')
-            continue;
-        out.append(plain, next - plain) += '\\';
-        plain = next + 1;
-        if (byte >= 0x20 || byte == '\n')
-            out += byte == '\n' ? 'n' : *next;
-        else
-            out += {'u', '0', '0', char('0' + byte / 16), "0123456789abcdef"[byte % 16]};
+    std::array<char, Stretch * LongestEscape + 2> escaped; // Left unfilled: only what is written is read.
+    char* next = escaped.data();
+    *next++ = '"';
+    for (; !utf8.empty(); utf8 = utf8.sliced(std::min(Stretch, utf8.size()))) {
+        for (const unsigned char byte : utf8.first(std::min(Stretch, utf8.size()))) {
+            if (byte >= 0x20 && byte != '"' && byte != '\\') {
+                *next++ = char(byte);
+            } else if (byte >= 0x20 || byte == '\n') {
+                *next++ = '\\';
+                *next++ = byte == '\n' ? 'n' : char(byte);
+            } else {
+                next = std::copy_n("\\u00", 4, next);
+                *next++ = char('0' + byte / 16);
+                *next++ = "0123456789abcdef"[byte % 16];
+            }
+        }
+        if (utf8.size() > Stretch)
+            out.append(escaped.data(), std::exchange(next, escaped.data()) - escaped.data());
     }
-    out.append(plain, utf8.end() - plain) += '"';
+    *next++ = '"';
+    out.append(escaped.data(), next - escaped.data());
 }
 
 void appendJson(std::string& out, const QString& text) {

@@ -64,7 +64,7 @@ void CaseBook::place(Case changed) {
     for (QString Case::* text : {&Case::cause, &Case::causeTitle, &Case::codes, &Case::command, &Case::permission,
                                  &Case::maker, &Case::currency, &Case::owner})
         share(changed.*text, slot.*text);
-    if (changed.key != slot.key && changed.key != Print::None)
+    if (changed.queue == Queue::Commands && changed.key != slot.key && changed.key != Print::None)
         m_byKey.insert(changed.key, changed.ref);
     m_alikes.caseChanged(looksOf(slot), changed);
     m_hasForgotten = m_hasForgotten || changed.standing == Standing::Forgotten;

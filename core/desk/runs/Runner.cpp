@@ -19,7 +19,7 @@ constexpr size_t LargestBatch = 1000;
 constexpr qsizetype LargestBatchBytes = 32 << 20;
 /// The engine takes a body of 4 MB, and a payload can double when it is quoted.
 constexpr qsizetype LargestBulkBytes = 1 << 20;
-constexpr size_t LargestBulk = 4000;
+constexpr size_t LargestBulk = 2000;
 
 } // namespace
 
@@ -33,7 +33,7 @@ Result<> Runner::send(const std::function<void(const Run&)>& progress) {
     std::vector<Outgoing> batch;
     while (true) {
         // One look serves twice: it shows what became of the last batch, and clears the next.
-        const Result<> looked = m_desk.lookAgain(m_run.queue);
+        const Result<> looked = batch.empty() ? m_desk.lookAgain(m_run.queue) : dispatchAndLook(batch);
         if (!looked)
             noteTrouble(looked.error(), false);
         else if (m_trouble && !m_trouble->whenSending)
@@ -55,22 +55,29 @@ Result<> Runner::send(const std::function<void(const Run&)>& progress) {
         // What the server has accepted goes on whatever becomes of the run, so its outcomes are still waited for.
         if (!m_running && (m_awaited.isEmpty() || m_desk.isInterrupted()))
             return {};
-        if (batch.empty()) {
+        if (batch.empty())
             waitForNextRound();
-            continue;
-        }
-        dispatch(batch);
     }
 }
 
-void Runner::dispatch(std::vector<Outgoing>& batch) {
-    if (m_bulk) {
-        client::Request request = m_bulk->bulkRequest(m_run, batch);
-        request.timeout = m_desk.options().requestTimeout;
-        noteReply(m_dispatcher.sendAsOne(batch, request));
-        m_batchSize = std::min(4 * m_batchSize, LargestBulk);
-        return;
+Result<> Runner::dispatchAndLook(std::vector<Outgoing>& batch) {
+    if (!m_bulk) {
+        dispatch(batch);
+        return m_desk.lookAgain(m_run.queue);
     }
+    client::Request request = m_bulk->bulkRequest(m_run, batch);
+    request.timeout = m_desk.options().requestTimeout;
+    m_batchSize = std::min(8 * m_batchSize, LargestBulk);
+    // The server checks each item's version itself, so earlier outcomes can be read while it takes this batch.
+    std::future<Result<>> looking = m_desk.lookAgainLater(m_run.queue);
+    noteReply(m_dispatcher.sendAsOne(batch, request));
+    Result<> looked = looking.get();
+    // Only a look that follows the answer can show what became of an item that was not accepted.
+    const auto isAccepted = [](const Outgoing& sent) { return sent.reply->kind == Reply::Kind::Accepted; };
+    return std::ranges::all_of(batch, isAccepted) ? looked : m_desk.lookAgain(m_run.queue);
+}
+
+void Runner::dispatch(std::vector<Outgoing>& batch) {
     m_dispatcher.send(
         batch, [this] { return m_brake.stopReason().isEmpty() && isRunning(); },
         [this](const Reply& reply) { noteReply(reply); });
@@ -214,7 +221,7 @@ size_t Runner::batchLimit() const {
     // At a limited rate, no more than leaves in half a second, so that the look is fresh.
     const size_t byRate = m_run.options.rate > 0 ? size_t(std::min(m_run.options.rate / 2, 1e6)) + 1 : m_batchSize;
     // Outcomes that are still to come could trip the brake, so only so many may be open.
-    const size_t open = m_brake.trialLeft().value_or(2 * m_batchSize);
+    const size_t open = m_brake.trialLeft().value_or(4 * m_batchSize);
     return std::min({m_batchSize, byRate, open - std::min(open, m_awaited.recent(steadyNow()))});
 }
 

@@ -22,6 +22,7 @@ private:
     using SteadyTime = Dispatcher::SteadyTime;
 
     [[nodiscard]] std::vector<Outgoing> claim(Index& index);
+    [[nodiscard]] Result<> dispatchAndLook(std::vector<Outgoing>& batch);
     void dispatch(std::vector<Outgoing>& batch);
     void settle(Index& index, std::vector<Outgoing>& batch, bool looked);
     void settleOne(Index& index, RunBook& book, Outgoing& sent, bool looked);

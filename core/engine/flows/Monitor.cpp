@@ -14,6 +14,7 @@ constexpr Duration LongestRest = 250ms;
 constexpr Duration StoppingTime = 2s;
 /// How long ends may wait for others to share their commit, while their step has calls in line.
 constexpr Duration LongestLinger = 20ms;
+constexpr Duration LongestUnannounced = 1s;
 constexpr Duration LongestInLine = 2s;
 constexpr int MostCallsAStep = 8192;
 constexpr int ErrandThreads = 8;
@@ -63,19 +64,23 @@ bool Monitor::resume(WriteScope& scope, qint64 id, const QString& step) {
 
 void Monitor::act(std::function<Answer(WriteScope&, TransactionStore&, Passage&)> work, Respond respond) {
     const auto departures = std::make_shared<std::vector<Departure>>();
+    const auto unannounced = std::make_shared<std::vector<qint64>>();
     m_writer.write(
-        [this, departures, work = std::move(work)](WriteScope& scope) {
+        [this, departures, unannounced, work = std::move(work)](WriteScope& scope) {
             std::unique_lock lock(m_mailbox->mutex);
             const Room room = m_mailbox->room;
-            lock.unlock();
             TransactionStore store(scope);
+            if (m_mailbox->brisk)
+                store.deferAnnouncements();
+            lock.unlock();
             Passage passage(scope, store, m_configuration, room);
             const Answer answer = work(scope, store, passage);
             *departures = passage.takeDepartures();
+            *unannounced = store.unannounced();
             finish(store);
             return answer;
         },
-        [mailbox = m_mailbox, departures, respond = std::move(respond)](Answer answer) {
+        [mailbox = m_mailbox, departures, unannounced, respond = std::move(respond)](Answer answer) {
             // If a commit that seemed to fail was stored after all, its calls fall due by lease.
             if (!answer.failed()) {
                 const std::lock_guard lock(mailbox->mutex);
@@ -83,6 +88,7 @@ void Monitor::act(std::function<Answer(WriteScope&, TransactionStore&, Passage&)
                     --mailbox->room[departure.step];
                     mailbox->leaving.push_back(std::move(departure));
                 }
+                std::ranges::copy(*unannounced, std::back_inserter(mailbox->unannounced));
                 mailbox->woken = true;
                 mailbox->changed.notify_one();
             }
@@ -114,8 +120,9 @@ void Monitor::serve(const std::stop_token& stop) {
         if (stop.stop_requested() && !leaveBy)
             leaveBy = steadyTime() + StoppingTime;
         const Room room = roomAfter(ended, leaveBy.has_value());
+        const auto began = steadyTime();
         Round round;
-        if (!m_writer.writeAndWait([&](WriteScope& scope) { round = runRound(scope, ended, room); })) {
+        if (!m_writer.writeAndWait([&](WriteScope& scope) { round = runRound(scope, ended, room, began); })) {
             // The ends are kept for the next round. If this one was stored after all, its calls fall due by lease.
             std::this_thread::sleep_for(LongestRest);
             continue;
@@ -124,6 +131,9 @@ void Monitor::serve(const std::stop_token& stop) {
             m_calling.remove(each.departure->transaction.id);
             --m_callsAt[each.departure->step];
         }
+        for (const qint64 id : round.settled)
+            m_unannounced.remove(id);
+        m_unannounced.removeIf([&](const auto& entry) { return entry.value() <= began; });
         send(std::move(round.departures));
         publishRoom(leaveBy.has_value());
         m_watchers->tell(settled);
@@ -147,18 +157,26 @@ void Monitor::awaitWork(Watchers::SteadyTime until, std::vector<Ended>& ended, s
         ended.push_back(std::move(each));
     }
     settled.swap(mailbox.settled);
+    const auto announceAt = steadyTime() + LongestUnannounced;
+    for (const qint64 id : std::exchange(mailbox.unannounced, {}))
+        m_unannounced.insert(id, announceAt);
     std::vector<Departure> leaving = std::exchange(mailbox.leaving, {});
     lock.unlock();
     send(std::move(leaving));
 }
 
 void Monitor::publishRoom(bool stopping) {
+    constexpr int BriskPace = 200;
     int inLine = 0;
-    for (const auto& [step, calls] : m_callsAt.asKeyValueRange())
+    bool brisk = false;
+    for (const auto& [step, calls] : m_callsAt.asKeyValueRange()) {
         inLine += std::max(0, calls - step->atOnce);
+        brisk = brisk || m_pace.of(step) >= BriskPace;
+    }
     Room room = roomAfter({}, stopping);
     const std::lock_guard lock(m_mailbox->mutex);
     m_mailbox->room = std::move(room);
+    m_mailbox->brisk = brisk;
     m_mailbox->enough = std::max(1, inLine / 2);
 }
 
@@ -178,9 +196,13 @@ Room Monitor::roomAfter(const std::vector<Ended>& ended, bool stopping) const {
     return room;
 }
 
-Monitor::Round Monitor::runRound(WriteScope& scope, const std::vector<Ended>& ended, const Room& room) {
+Monitor::Round Monitor::runRound(WriteScope& scope, const std::vector<Ended>& ended, const Room& room, Watchers::SteadyTime now) {
     TransactionStore store(scope);
     Passage passage(scope, store, m_configuration, room);
+    for (const auto& [id, announceAt] : m_unannounced.asKeyValueRange()) {
+        if (announceAt <= now)
+            store.announce(id);
+    }
     for (const Ended& each : ended)
         passage.answer(*each.departure, each.result);
     for (const Flow& flow : m_configuration.flows) {

@@ -46,8 +46,11 @@ private:
         std::vector<qint64> settled;
         /// Calls that other write work has stored.
         std::vector<Departure> leaving;
+        std::vector<qint64> unannounced;
         /// What the last round left.
         Room room;
+        /// Whether calls end so quickly that the feed need not show them leaving.
+        bool brisk = false;
         /// How many ends are worth a round.
         size_t enough = 1;
         bool woken = true;
@@ -62,7 +65,8 @@ private:
     void awaitWork(Watchers::SteadyTime until, std::vector<Ended>& ended, std::vector<qint64>& settled);
     void publishRoom(bool stopping);
     [[nodiscard]] Room roomAfter(const std::vector<Ended>& ended, bool stopping) const;
-    [[nodiscard]] Round runRound(WriteScope& scope, const std::vector<Ended>& ended, const Room& room);
+    [[nodiscard]] Round runRound(WriteScope& scope, const std::vector<Ended>& ended, const Room& room,
+                                 Watchers::SteadyTime now);
     void send(std::vector<Departure> departures);
 
     const Configuration& m_configuration;
@@ -74,6 +78,8 @@ private:
     QSet<qint64> m_calling;
     QHash<const Step*, int> m_callsAt;
     Pace m_pace;
+    /// The retries that the feed has not shown yet, and when it must.
+    QHash<qint64, Watchers::SteadyTime> m_unannounced;
     std::shared_ptr<Watchers> m_watchers = std::make_shared<Watchers>();
     HttpCaller m_caller;
     QThreadPool m_errands;

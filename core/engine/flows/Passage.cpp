@@ -21,6 +21,7 @@ void noteInterruption(TransactionStore& store, Transaction& transaction) {
         return;
     StepRecord& record = transaction.record(transaction.step);
     record.set(StepRecord::InDoubt);
+    store.announce(transaction.id);
     store.record(transaction, {.kind = Event::Kind::Policy,
                                .title = Text::tr("A call was interrupted; its outcome is unknown"),
                                .key = record.key});
@@ -65,6 +66,7 @@ void Passage::carryOn(Transaction& transaction) {
 }
 
 void Passage::answer(const Departure& departure, const CallResult& result) {
+    // A copy, since the work may run again.
     Transaction transaction = departure.transaction;
     const Flow& flow = *m_configuration.flow(transaction.flow);
     const bool current = m_store.isCurrent(transaction);

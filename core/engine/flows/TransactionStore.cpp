@@ -182,7 +182,10 @@ void TransactionStore::save(Transaction& transaction, Phase phase, std::optional
                                    "changed_at = ?, progress = ? WHERE id = ?";
     static const QString announced = pattern.arg("change_number = ?, ");
     static const QString quiet = pattern.arg("");
-    if (transaction.noticed && !stillHeld &&
+    const bool deferred = m_deferring && before == Phase::Parked && phase == Phase::Calling;
+    if (deferred)
+        m_unannounced.push_back(transaction.id);
+    if (transaction.noticed && !stillHeld && !deferred &&
         (holdEnded || phase == Phase::Marked || !isUnderWay(before) || !isUnderWay(phase)))
         update(announced, m_changes.next());
     else
@@ -211,6 +214,11 @@ void TransactionStore::releaseAfter(const Transaction& closed) {
         while (const auto sibling = m_database.integer(halted, *closed.parent, Phase::Halted))
             release(sibling, Phase::Halted, Phase::Marked);
     }
+}
+
+void TransactionStore::announce(qint64 id) {
+    if (m_database.integer("SELECT change_number FROM flow_transactions WHERE id = ?", id))
+        m_database.run("UPDATE flow_transactions SET change_number = ? WHERE id = ?", m_changes.next(), id);
 }
 
 void TransactionStore::savePayload(const Transaction& transaction) {

@@ -68,6 +68,11 @@ public:
 
     /// Saves it in a phase, under a new version. Closing one lets whatever waited for it go on.
     void save(Transaction& transaction, Phase phase, std::optional<Instant> dueAt = {});
+    /// From now on, a retry that is calling at once does not move in the change feed. Its end will, and the caller must
+    /// `announce` those that take long.
+    void deferAnnouncements() { m_deferring = true; }
+    [[nodiscard]] const std::vector<qint64>& unannounced() const { return m_unannounced; }
+    void announce(qint64 id);
     void savePayload(const Transaction& transaction);
     /// Gives a call that is still under way more time, and keeps the version.
     void extendLease(qint64 id, Instant until);
@@ -89,6 +94,8 @@ private:
     Counter m_changes;
     std::vector<sql::Value> m_events;
     std::vector<qint64> m_settled;
+    bool m_deferring = false;
+    std::vector<qint64> m_unannounced;
 };
 
 } // namespace redrive::engine::flows
