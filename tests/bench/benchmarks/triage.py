@@ -56,7 +56,10 @@ def output_of(engine: Engine, *command: str | Path) -> bytes:
     home = str(engine.store.parent)
     environment = os.environ | {"REDRIVE_PASSWORD": engine.password, "QT_QPA_PLATFORM": "offscreen",
                                 "XDG_DATA_HOME": home, "XDG_CONFIG_HOME": home}
-    return subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
+    ended = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=False)
+    if ended.returncode not in (0, 1):  # With 1 a verb says that some case is not ready.
+        raise SystemExit(f"{command} ended with {ended.returncode}")
+    return ended.stdout
 
 
 def figures_of(bench: Bench, engine: Engine, program: str, argument: str) -> Any:

@@ -1,12 +1,15 @@
 // Opens the real window, and prints how long it took to start, how long its event loop was held, and its peak memory.
-// Usage: window_bench URL STATE_FOLDER sync|run, with admin's password in REDRIVE_PASSWORD.
-// "sync" watches the first sync on the overview; "run" retries every ready command with its queue on show.
+// Usage: window_bench URL STATE_FOLDER sync|run|tour, with admin's password in REDRIVE_PASSWORD.
+// "sync" watches the first sync on the overview; "run" retries every ready command with its queue on show;
+// "tour" idles, and then visits every screen.
 
 #include "core/desk/Cases.h"
 #include "core/domain/JsonWriter.h"
 #include "ui/models/Session.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/shell/Workspace.h"
+#include "tests/bench/window/Stalls.h"
+#include "tests/bench/window/Tour.h"
 
 #include <QApplication>
 #include <QPushButton>
@@ -22,25 +25,6 @@ void waitUntil(const std::function<bool()>& done) {
     while (!done())
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
 }
-
-/// The gaps between the ticks of a timer that is due every 2 ms.
-struct Stalls {
-    qint64 longest = 0;
-    int over50 = 0;
-    QElapsedTimer gap;
-    QTimer tick;
-
-    Stalls() {
-        QObject::connect(&tick, &QTimer::timeout, &tick, [this] {
-            const qint64 waited = gap.restart();
-            longest = std::max(longest, waited);
-            over50 += waited > 50 ? 1 : 0;
-        });
-        gap.start();
-        tick.setTimerType(Qt::PreciseTimer);
-        tick.start(2);
-    }
-};
 
 Result<desk::Plan> planEveryReadyCommand(desk::Desk& desk) {
     return findCases(desk, desk::Queue::Commands, *desk::Filter::parse("outlook:ready"))
@@ -92,6 +76,10 @@ int main(int argc, char** argv) {
     if (arguments.value(3) == "run") {
         window.workspace()->showQueue(desk::Queue::Commands, {});
         figures.add("succeeded", retryEverything(session));
+    }
+    if (arguments.value(3) == "tour") {
+        stalls.tick.stop();
+        figures.add("idleMs", idleCost()).add("steps", tour(*window.workspace(), session));
     }
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
