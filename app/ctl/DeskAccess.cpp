@@ -61,7 +61,10 @@ Verb deskVerb(const QString& words, const QString& help, Options options, DeskWo
                         desk = std::move(opened);
                     });
                 });
-                return ready.and_then([&] { return work(*desk, arguments); });
+                Result<Exit> exit = ready.and_then([&] { return work(*desk, arguments); });
+                if (const Result<> shared = ready && exit ? desk->share() : Result<>(); !shared)
+                    printNote(Text::tr("%1 The next sync tries again.").arg(shared.error().message));
+                return exit;
             }};
 }
 

@@ -26,6 +26,8 @@ Result<> askForPasswords(Login& login) {
         askSecret(bearer ? Text::tr("Token: ") : Text::tr("Password of %1: ").arg(connection.user));
     if (!connection.sqlUrl.isEmpty() && login.secrets.sqlPassword.isEmpty())
         login.secrets.sqlPassword = askSecret(Text::tr("Database password, if it needs one: "));
+    if (connection.hasTeam() && login.secrets.teamPassword.isEmpty())
+        login.secrets.teamPassword = askSecret(Text::tr("Password of the team's database, if it needs one: "));
     return {};
 }
 
@@ -88,6 +90,7 @@ Options addressOptions() {
             {"--tenant", Text::tr("The tenant, if not \"default\"")},
             {"--bearer", Text::tr("REDRIVE_PASSWORD holds an OAuth2 token"), Option::Kind::Flag},
             {"--sql", Text::tr("Fineract's tenant database; its password is in REDRIVE_SQL_PASSWORD")},
+            {"--team", Text::tr("The database that a team's desks share; its password is in REDRIVE_TEAM_PASSWORD")},
             {"--time-zone", Text::tr("A Fineract tenant's time zone, if not UTC")},
             {"--window", Text::tr("How many days back the first sync of a Fineract reaches (30)")},
             {"--trust", Text::tr("Trust the certificate with this key, sha256//…, whoever signed it")},
@@ -117,9 +120,10 @@ Result<Login> describedLogin(const Arguments& arguments) {
                  .pinnedKey = arguments.text("--trust"),
                  .allowPlainHttp = arguments.has("--allow-http"),
                  .sqlUrl = QUrl(arguments.text("--sql")),
+                 .teamUrl = QUrl(arguments.text("--team")),
                  .windowDays = int(*windowDays),
                  .routesFile = file("--routes")}};
-    client::separateSqlPassword(login.connection, login.secrets);
+    client::separateDatabasePasswords(login.connection, login.secrets);
     login.secrets = client::withSecretsOfEnvironment(login.secrets);
     return client::check(login.connection).map([&] { return login; });
 }

@@ -31,6 +31,7 @@ Verbs showVerbs();
 Verbs statusVerbs();
 Verbs sampleVerbs();
 Verbs serveVerbs();
+Verbs teamVerbs();
 Verbs userVerbs();
 Verbs viewVerbs();
 
@@ -43,7 +44,7 @@ Verbs allVerbs() {
     verbs << assignVerbs() << noteVerbs() << viewVerbs() << handoverVerbs();
     verbs << businessDateVerbs() << codeVerbs() << policyVerbs() << connectionVerbs();
     verbs << doctorVerbs();
-    verbs << serveVerbs() << sampleVerbs() << userVerbs() << backupVerbs();
+    verbs << serveVerbs() << sampleVerbs() << userVerbs() << backupVerbs() << teamVerbs();
     verbs << instructionJobVerbs() << instructionVerbs();
     return verbs;
 }

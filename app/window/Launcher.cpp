@@ -105,12 +105,10 @@ void Launcher::updateSaved(const Source& source) {
 void Launcher::signIn(const Source& known, const QString& problem) {
     auto* dialog = new ui::SignInDialog(known.connection, &m_window);
     connect(dialog, &ui::Dialog::confirmed, this, [this, dialog, known] {
-        if (dialog->password().isEmpty())
+        const client::Secrets secrets = dialog->secrets(known.secrets);
+        if (secrets.password.isEmpty())
             return dialog->setError(Text::tr("Type the password."));
-        const QString sqlPassword = dialog->sqlPassword().isEmpty() ? known.secrets.sqlPassword : dialog->sqlPassword();
-        open({.connection = dialog->connection(),
-              .secrets = {.password = dialog->password(), .sqlPassword = sqlPassword}},
-             dialog);
+        open({.connection = dialog->connection(), .secrets = secrets}, dialog);
     });
     dialog->setError(problem);
     dialog->open();

@@ -22,7 +22,7 @@ Result<std::optional<window::Source>> chosenSource(const QCommandLineParser& lin
                     Text::tr("Unexpected argument '%1'.").arg(line.positionalArguments().first()));
     if (int(line.isSet("connection")) + int(line.isSet("url")) + int(line.isSet("data")) > 1)
         return fail(ErrorCode::InvalidInput, Text::tr("Give only one of --connection, --url and --data."));
-    for (const char* option : {"user", "tenant", "sql"}) {
+    for (const char* option : {"user", "tenant", "sql", "team"}) {
         if (line.isSet(option) && !line.isSet("url"))
             return fail(ErrorCode::InvalidInput, Text::tr("--%1 goes with --url.").arg(option));
     }
@@ -37,12 +37,13 @@ Result<std::optional<window::Source>> chosenSource(const QCommandLineParser& lin
     window::Source source{.connection = {.url = client::baseUrlFrom(line.value("url")),
                                          .tenant = line.value("tenant"),
                                          .user = line.value("user"),
-                                         .sqlUrl = line.value("sql")},
+                                         .sqlUrl = line.value("sql"),
+                                         .teamUrl = line.value("team")},
                           .offlineFirst = true};
     // The variables' passwords go only to a server and a user that are named beside them.
     if (line.isSet("user"))
         source.secrets = client::withSecretsOfEnvironment({});
-    client::separateSqlPassword(source.connection, source.secrets);
+    client::separateDatabasePasswords(source.connection, source.secrets);
     if (const std::optional<window::Source> last = window::lastSource();
         last && last->connection.url == source.connection.url)
         source.connection.pinnedKey = last->connection.pinnedKey;
@@ -83,6 +84,7 @@ int main(int argc, char** argv) {
          {"url", Text::tr("The server's address. The password is in REDRIVE_PASSWORD, or is asked for."), "URL"},
          {"user", Text::tr("Who signs in."), "NAME"},
          {"tenant", Text::tr("The tenant."), "NAME", "default"},
+         {"team", Text::tr("The database that a team's desks share; its password is in REDRIVE_TEAM_PASSWORD."), "URL"},
          {"sql", Text::tr("Fineract's tenant database, read-only."), "URL"},
          {"data", Text::tr("The store of an embedded engine."), "DIR"},
          {"state", Text::tr("The folder of the index and the journal."), "DIR", dataHome() + "/state"}});

@@ -57,7 +57,8 @@ void rememberSource(const Source& source) {
                                                     {"url", connection.url.toString(QUrl::RemovePassword)},
                                                     {"tenant", connection.tenant},
                                                     {"user", connection.user},
-                                                    {"sql", connection.sqlUrl.toString(QUrl::RemovePassword)}});
+                                                    {"sql", connection.sqlUrl.toString(QUrl::RemovePassword)},
+                                                    {"team", connection.teamUrl.toString(QUrl::RemovePassword)}});
 }
 
 std::optional<Source> lastSource() {
@@ -71,7 +72,8 @@ std::optional<Source> lastSource() {
                                        .tenant = last["tenant"].toString(),
                                        .user = last["user"].toString(),
                                        .pinnedKey = last["trustedKey"].toString(),
-                                       .sqlUrl = last["sql"].toString()}};
+                                       .sqlUrl = last["sql"].toString(),
+                                       .teamUrl = last["team"].toString()}};
     // A store that was deleted is not made anew unasked.
     const bool usable = source.isEmbedded() ? engine::hasStore(source.dataFolder) : !source.connection.url.isEmpty();
     return usable ? std::optional(source) : std::nullopt;

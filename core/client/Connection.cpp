@@ -24,7 +24,8 @@ Result<> checkDatabase(const QUrl& url) {
 Secrets withSecretsOfEnvironment(const Secrets& known) {
     return {qEnvironmentVariable("REDRIVE_PASSWORD", known.password),
             qEnvironmentVariable("REDRIVE_TWO_FACTOR_TOKEN", known.twoFactorToken),
-            qEnvironmentVariable("REDRIVE_SQL_PASSWORD", known.sqlPassword)};
+            qEnvironmentVariable("REDRIVE_SQL_PASSWORD", known.sqlPassword),
+            qEnvironmentVariable("REDRIVE_TEAM_PASSWORD", known.teamPassword)};
 }
 
 QUrl baseUrlFrom(const QString& typed) {
@@ -72,6 +73,9 @@ Result<> check(const Connection& connection) {
     static const QRegularExpression colour(QRegularExpression::anchoredPattern("(#[0-9a-fA-F]{6})?"));
     if (!colour.match(connection.colour).hasMatch())
         return wrong(Text::tr("\"%1\" is not a colour such as #b42318.").arg(connection.colour));
+    if (const QUrl& team = connection.teamUrl;
+        !team.isEmpty() && team != QUrl("none") && !(team.scheme().startsWith("postgres") && checkDatabase(team)))
+        return wrong(Text::tr("A team's database looks like postgresql://user@host:5432/name."));
     return checkDatabase(connection.sqlUrl);
 }
 

@@ -26,9 +26,12 @@ struct Connection {
     QString pinnedKey;           ///< "sha256//…": trust this one public key, whoever signed it.
     bool allowPlainHttp = false; ///< Beyond loopback.
     QUrl sqlUrl;                 ///< Fineract's tenant database, without its password.
-    int windowDays = 30;         ///< How far back the first sync of a Fineract reaches.
-    QString routesFile;          ///< More command routes, for a deployment's own commands.
-    bool embedded = false;       ///< An engine on this machine, whose address changes with each start.
+    /// The PostgreSQL database through which desks share their work, without its password; "none" to leave a team.
+    QUrl teamUrl;
+    int windowDays = 30;   ///< How far back the first sync of a Fineract reaches.
+    QString routesFile;    ///< More command routes, for a deployment's own commands.
+    bool embedded = false; ///< An engine on this machine, whose address changes with each start.
+    [[nodiscard]] bool hasTeam() const { return !teamUrl.scheme().isEmpty(); }
     bool operator==(const Connection&) const = default;
 };
 
@@ -36,10 +39,12 @@ struct Secrets {
     QString password; ///< Or the bearer token.
     QString twoFactorToken;
     QString sqlPassword;
+    QString teamPassword;
     bool operator==(const Secrets&) const = default;
 };
 
-/// REDRIVE_PASSWORD, REDRIVE_TWO_FACTOR_TOKEN and REDRIVE_SQL_PASSWORD come before those that are `known`.
+/// REDRIVE_PASSWORD, REDRIVE_TWO_FACTOR_TOKEN, REDRIVE_SQL_PASSWORD and REDRIVE_TEAM_PASSWORD come before those that
+/// are `known`.
 [[nodiscard]] Secrets withSecretsOfEnvironment(const Secrets& known);
 /// Reads an address as people type it. One with no path gets Fineract's usual one.
 [[nodiscard]] QUrl baseUrlFrom(const QString& typed);

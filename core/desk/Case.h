@@ -130,6 +130,9 @@ struct Case {
 /// A command under processing for longer than this has an unknown outcome.
 inline constexpr Duration StuckAfter = std::chrono::minutes(1);
 
+/// How long a request with no answer is taken to be running still, where no key guards against a second one.
+inline constexpr Duration MayStillRunFor = std::chrono::minutes(5);
+
 [[nodiscard]] constexpr bool isClosed(CaseState state) {
     return state == CaseState::Resolved || state == CaseState::Dismissed;
 }

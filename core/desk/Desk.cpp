@@ -5,6 +5,7 @@
 #include "core/desk/Sync.h"
 #include "core/desk/index/Index.h"
 #include "core/desk/runs/RunBook.h"
+#include "core/desk/sharing/Sharing.h"
 
 namespace redrive::desk {
 
@@ -26,7 +27,8 @@ Result<std::unique_ptr<Desk>> Desk::open(DeskOptions options) {
     }
 
     std::unique_ptr<Desk> desk(new Desk(std::move(options), std::move(*api), *folder));
-    desk->m_sync = std::make_unique<Sync>(*desk, account);
+    desk->m_sharing = std::make_unique<Sharing>(*desk);
+    desk->m_sync = std::make_unique<Sync>(*desk, *desk->m_sharing, account);
     const Result<> opened = desk->m_indexThread.call([&] {
         return Index::open(*folder, desk->m_options.clock).map([&](std::unique_ptr<Index> index) {
             desk->m_index = std::move(index);
@@ -48,7 +50,10 @@ Desk::Desk(DeskOptions options, std::unique_ptr<client::Api> api, QString folder
     : m_options(std::move(options)), m_api(std::move(api)), m_folder(std::move(folder)) {}
 
 Desk::~Desk() {
-    m_syncThread.call([this] { m_sync.reset(); });
+    m_syncThread.call([this] {
+        m_sync.reset();
+        m_sharing.reset();
+    });
     m_indexThread.call([this] { m_index.reset(); });
 }
 
@@ -58,6 +63,10 @@ Result<> Desk::sync(const std::function<void(SyncProgress)>& progress) {
 
 std::future<Result<>> Desk::lookAgainLater(Queue queue) {
     return m_syncThread.post([this, queue] { return m_sync->run(queue, {}); });
+}
+
+Result<> Desk::share() {
+    return withSharing([](Sharing& team) { return team.exchange(); });
 }
 
 void Desk::interrupt() {

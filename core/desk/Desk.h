@@ -17,6 +17,7 @@ class Api;
 namespace redrive::desk {
 
 class Index;
+class Sharing;
 class Sync;
 
 struct DeskOptions {
@@ -53,6 +54,13 @@ public:
     /// The same for a run's look before sending: it skips other queues, and settings read in the last two seconds.
     [[nodiscard]] Result<> lookAgain(Queue queue) { return lookAgainLater(queue).get(); }
     [[nodiscard]] std::future<Result<>> lookAgainLater(Queue queue);
+
+    /// Tells the team, if there is one, what this desk has done. Every sync does so too.
+    [[nodiscard]] Result<> share();
+    /// Runs `work(Sharing&)`: on the sync thread, unless the desk works alone and so need not wait for it.
+    template <class Work> [[nodiscard]] auto withSharing(Work work) {
+        return options().connection.hasTeam() ? m_syncThread.call([&] { return work(*m_sharing); }) : work(*m_sharing);
+    }
 
     /// For closing down: syncs and runs return within about a second, and runs can be resumed later.
     void interrupt();
@@ -99,6 +107,7 @@ private:
     QString m_folder;
     std::atomic<bool> m_interrupted = false;
     std::unique_ptr<Index> m_index;
+    std::unique_ptr<Sharing> m_sharing;
     std::unique_ptr<Sync> m_sync;
     Worker m_indexThread{"index"};
     Worker m_syncThread{"sync"};

@@ -9,9 +9,19 @@ namespace redrive::desk {
 
 namespace {
 
-JournalEntry readEntry(sql::Rows& rows) {
-    return {rows.as<EntryId>(), rows.instant(), rows.text(), rows.text(), rows.as<CaseRef>(), rows.text(), rows.text(),
-            rows.as<RunId>(),   rows.text(),    rows.text(), rows.text(), rows.text(),        rows.text()};
+std::vector<JournalEntry> readEntries(sql::Rows rows) {
+    std::vector<JournalEntry> entries;
+    while (rows.next())
+        entries.push_back(readEntry(rows));
+    return entries;
+}
+
+EntryId append(Index& index, const JournalEntry& entry, bool elsewhere) {
+    index.touch();
+    return EntryId(*index.database().insert("INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                            entry.at, entry.user, entry.action, entry.ref, entry.queue, entry.caseId,
+                                            entry.run, entry.reason, entry.before, entry.after, entry.outcome,
+                                            entry.details, elsewhere));
 }
 
 using EntryTest = std::function<bool(const JournalEntry&, Instant now)>;
@@ -48,6 +58,11 @@ Result<EntryTest> entryTestFor(const Term& term) {
 }
 
 } // namespace
+
+JournalEntry readEntry(sql::Rows& rows) {
+    return {rows.as<EntryId>(), rows.instant(), rows.text(), rows.text(), rows.as<CaseRef>(), rows.text(), rows.text(),
+            rows.as<RunId>(),   rows.text(),    rows.text(), rows.text(), rows.text(),        rows.text()};
+}
 
 Result<std::vector<EntryId>> findEntries(Desk& desk, const QString& filter) {
     const Result<std::vector<Term>> terms = splitTerms(filter);
@@ -95,19 +110,28 @@ EntryId record(Index& index, JournalEntry entry) {
         entry.queue = nameOf(subject.queue);
         entry.caseId = subject.id;
     }
-    index.touch();
-    return EntryId(*index.database().insert(
-        "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", index.now(),
-        entry.user.isEmpty() ? index.server().account.user : entry.user, entry.action, entry.ref, entry.queue,
-        entry.caseId, entry.run, entry.reason, entry.before, entry.after, entry.outcome, entry.details));
+    entry.at = index.now();
+    if (entry.user.isEmpty())
+        entry.user = index.server().account.user;
+    return append(index, entry, false);
+}
+
+void recordFromElsewhere(Index& index, const JournalEntry& entry) {
+    append(index, entry, true);
 }
 
 std::vector<JournalEntry> entriesOn(Index& index, CaseRef ref) {
-    std::vector<JournalEntry> entries;
-    for (sql::Rows rows = index.database().select("SELECT * FROM journal WHERE case_ref = ? ORDER BY id", ref);
-         rows.next();)
-        entries.push_back(readEntry(rows));
-    return entries;
+    return readEntries(index.database().select("SELECT * FROM journal WHERE case_ref = ? ORDER BY id", ref));
+}
+
+std::vector<JournalEntry> entriesOfRun(Index& index, RunId run) {
+    return readEntries(
+        index.database().select("SELECT * FROM journal WHERE run = ? AND elsewhere = 1 ORDER BY id", run));
+}
+
+std::vector<JournalEntry> ownEntriesAfter(Index& index, EntryId after, size_t most) {
+    return readEntries(index.database().select(
+        "SELECT * FROM journal WHERE id > ? AND elsewhere = 0 ORDER BY id LIMIT ?", after, most));
 }
 
 } // namespace redrive::desk

@@ -2,6 +2,10 @@
 
 #include "core/desk/Case.h"
 
+namespace redrive::sql {
+class Rows;
+}
+
 namespace redrive::desk {
 
 class Desk;
@@ -35,8 +39,15 @@ struct JournalEntry {
 
 /// Appends an entry, made now. An empty user is the one signed in; a ref fills in the queue and the case id.
 EntryId record(Index& index, JournalEntry entry);
+/// Appends another desk's entry as it is.
+void recordFromElsewhere(Index& index, const JournalEntry& entry);
+/// From the columns of the journal, in order.
+[[nodiscard]] JournalEntry readEntry(sql::Rows& rows);
 [[nodiscard]] JournalEntry entryWithId(Index& index, EntryId id);
 /// Oldest first.
 [[nodiscard]] std::vector<JournalEntry> entriesOn(Index& index, CaseRef ref);
+/// Of another desk's run.
+[[nodiscard]] std::vector<JournalEntry> entriesOfRun(Index& index, RunId run);
+[[nodiscard]] std::vector<JournalEntry> ownEntriesAfter(Index& index, EntryId after, size_t most);
 
 } // namespace redrive::desk

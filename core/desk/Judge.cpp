@@ -66,7 +66,7 @@ bool Judge::isDateAhead(const Case& subject) const {
 
 bool Judge::mayStillRun(const Case& subject) const {
     // The run that sent it never sends it again; a person may, once the server has had time to finish.
-    return subject.isInDoubt() && now - subject.doubtAt < std::chrono::minutes(5);
+    return subject.isInDoubt() && now - subject.doubtAt < MayStillRunFor;
 }
 
 } // namespace redrive::desk

@@ -1,10 +1,12 @@
 #include "core/desk/Runs.h"
 
 #include "core/desk/Desk.h"
+#include "core/desk/Journal.h"
 #include "core/desk/Judge.h"
 #include "core/desk/index/Index.h"
 #include "core/desk/runs/RunBook.h"
 #include "core/desk/runs/Runner.h"
+#include "core/desk/sharing/Sharing.h"
 #include "core/domain/Text.h"
 
 #include <cmath>
@@ -68,6 +70,11 @@ Result<Run> takeOver(Index& index, RunId id, Backlog& backlog) {
     Result<Run> run = storedRun(index, id);
     if (!run)
         return run;
+    if (run->elsewhere && !run->isOver())
+        return fail(ErrorCode::Conflict,
+                    Text::tr("Run %1 is on the desk of %2, and only that desk can go on with it. Start a new "
+                             "run on the cases that it has let go.")
+                        .arg(QString::number(qint64(id)), run->user));
     RunLocks& locks = index.runLocks();
     // A run that was just started here has its lock already.
     const bool resuming = !locks.handToSender(id);
@@ -93,24 +100,51 @@ Result<Run> takeOver(Index& index, RunId id, Backlog& backlog) {
 }
 
 Result<> stopRun(Desk& desk, RunId id, const QString& reason, RunState state) {
-    Result<> stopped = desk.write([&](Index& index) -> Result<> {
+    std::optional<QString> asker;
+    const Result<> stopped = desk.write([&](Index& index) {
         adoptOrphanedRuns(index);
-        const Result<Run> run = storedRun(index, id);
-        if (!run)
-            return fail(run.error());
-        if (run->isOver() || (state == RunState::Paused && run->state != RunState::Running))
-            return {};
-        const QString user = index.server().account.user;
-        RunStore(index.database())
-            .setState(id, state, state == RunState::Paused ? Text::tr("%1 paused it.").arg(user) : QString());
-        RunBook book(index, *run);
-        book.recordRun(state == RunState::Paused ? "pause-run" : "cancel-run", reason, user);
-        if (index.runLocks().take(id))
-            book.windUp();
-        return {};
+        return storedRun(index, id).map([&](const Run& run) {
+            if (!run.canBecome(state))
+                return;
+            const QString user = index.server().account.user;
+            RunBook book(index, run);
+            book.recordRun(state == RunState::Paused ? "pause-run" : "cancel-run", reason, user);
+            if (run.elsewhere)
+                asker = user;
+            else
+                book.stop(state, user);
+        });
     });
     ++desk.stopRequests;
-    return stopped;
+    if (!stopped || !asker)
+        return stopped;
+    return desk.withSharing([&](Sharing& team) { return team.askToStop(id, state, *asker); });
+}
+
+/// Another desk's items are known by what its journal says of them.
+std::vector<RunItem> itemsFromJournal(Index& index, const Run& run) {
+    std::vector<RunItem> items;
+    QHash<QString, size_t> places;
+    for (const JournalEntry& entry : entriesOfRun(index, run.id)) {
+        const std::vector<Action>& actions = rulesOf(run.queue).actions();
+        const auto action = std::ranges::find_if(actions, [&](Action each) { return nameOf(each) == entry.action; });
+        if (action == actions.end())
+            continue;
+        RunItem item{.ref = entry.ref,
+                     .caseId = entry.caseId,
+                     .action = *action,
+                     .outcome = Outcome::NotSent,
+                     .note = entry.details};
+        for (const Outcome outcome : {Outcome::Succeeded, Outcome::Failed, Outcome::AwaitingApproval, Outcome::Unknown})
+            item.outcome = nameOf(outcome) == entry.outcome ? outcome : item.outcome;
+        item.reason = item.outcome == Outcome::NotSent ? Reason::Changed : Reason::FreeKey;
+        if (entry.ref != CaseRef::None)
+            item.subject = index.cases()[entry.ref].subject;
+        const size_t place = places[entry.caseId] = places.value(entry.caseId, items.size());
+        items.resize(std::max(items.size(), place + 1));
+        items[place] = std::move(item);
+    }
+    return items;
 }
 
 } // namespace
@@ -166,9 +200,13 @@ Result<RunId> startRun(Desk& desk, const Plan& plan, const RunOptions& options) 
         return fail(ErrorCode::InvalidInput, Text::tr("Give a reason. It is kept in the journal."));
     if (!std::isfinite(options.rate) || (options.rate != 0 && options.rate < 0.01))
         return fail(ErrorCode::InvalidInput, Text::tr("The rate must be at least 0.01 a second, or 0 for no limit."));
+    const Result<RunId> number = desk.withSharing([](Sharing& team) { return team.nextRunNumber(); });
+    if (!number)
+        return number;
     return desk.write([&](Index& index) -> Result<RunId> {
         adoptOrphanedRuns(index);
-        Run run{.queue = plan.queue,
+        Run run{.id = *number,
+                .queue = plan.queue,
                 .title = deedOf(plan),
                 .user = index.server().account.user,
                 .options = options,
@@ -208,6 +246,9 @@ Result<Run> carryOut(Desk& desk, RunId id, const std::function<void(const Run&)>
         RunBook(index, *run).windUp();
         return storedRun(index, id);
     });
+    // If the team cannot be told now, the next sync tells it.
+    if (!desk.isInterrupted())
+        (void)desk.share();
     return sent ? ended : fail(sent.error());
 }
 
@@ -229,6 +270,8 @@ Result<Run> findRun(Desk& desk, RunId id) {
 
 Result<std::vector<RunItem>> runItems(Desk& desk, RunId id) {
     return desk.read([&](Index& index) {
+        if (const std::optional<Run> run = index.run(id); run && run->elsewhere)
+            return itemsFromJournal(index, *run);
         std::vector<RunItem> items;
         index.items().forEach(id, [&](const StoredItem& item) {
             const Case& subject = index.cases()[item.ref];

@@ -27,6 +27,9 @@ struct RunOptions {
     bool trial = true; ///< Send ten first, and pause if half of them fail.
 };
 
+/// A team numbers its runs from here, and a desk that works alone below it.
+inline constexpr RunId FirstTeamRun{100'001};
+
 struct Run {
     RunId id = RunId::None;
     Queue queue = Queue::Commands;
@@ -41,6 +44,7 @@ struct Run {
     QString stopReason; ///< Why it is paused or interrupted.
     Instant startedAt;
     std::optional<Instant> endedAt;
+    bool elsewhere = false; ///< It is another desk's, which alone can send it.
     Tally plan;
     /// Over the whole selection: a case that was not ready is NotSent.
     OutcomeCounts outcomes{};
@@ -49,6 +53,10 @@ struct Run {
     /// Ready cases that have no outcome yet.
     [[nodiscard]] int waiting() const { return count(Outcome::Waiting) + count(Outcome::Sent); }
     [[nodiscard]] bool isOver() const { return state == RunState::Cancelled || state == RunState::Finished; }
+    /// `stopped` is Paused or Cancelled.
+    [[nodiscard]] bool canBecome(RunState stopped) const {
+        return stopped == RunState::Paused ? state == RunState::Running : !isOver();
+    }
 };
 
 struct RunItem {
@@ -66,7 +74,8 @@ struct RunItem {
 [[nodiscard]] QString deedOf(const Plan& plan);
 
 /// Stores a confirmed plan and takes hold of its ready cases; `carryOut` must follow. A case that another run took
-/// since the preview is refused, and that is recorded. Dismissing and restoring are done on the spot.
+/// since the preview is refused, and that is recorded. Dismissing and restoring are done on the spot. On a team it
+/// uses the network, for the run's number.
 [[nodiscard]] Result<RunId> startRun(Desk& desk, const Plan& plan, const RunOptions& options);
 
 /// Sends a started run, or resumes a paused or interrupted one, and returns when it finishes or stops. Uses the

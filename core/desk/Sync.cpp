@@ -8,6 +8,7 @@
 #include "core/desk/controls/ServerChanges.h"
 #include "core/desk/index/Index.h"
 #include "core/desk/runs/RunBook.h"
+#include "core/desk/sharing/Sharing.h"
 #include "core/desk/team/Owners.h"
 #include "core/domain/Text.h"
 
@@ -25,7 +26,7 @@ bool isOlderThan(const std::optional<std::chrono::steady_clock::time_point>& tim
 
 } // namespace
 
-Sync::Sync(Desk& desk, std::optional<client::Account> account) : m_desk(desk) {
+Sync::Sync(Desk& desk, Sharing& sharing, std::optional<client::Account> account) : m_desk(desk), m_sharing(sharing) {
     if (account) {
         m_server.account = std::move(*account);
         m_signedInAt = std::chrono::steady_clock::now();
@@ -38,9 +39,10 @@ Instant Sync::serverNow() const {
 
 Result<> Sync::run(std::optional<Queue> only, const std::function<void(SyncProgress)>& progress) {
     // The settings come before the log, so the log holds every change that they show.
-    Result<> synced = signInIfDue().and_then([&] { return readSettingsIfDue(only ? 2s : 0s); }).and_then([&] {
-        return readCommandLog(progress);
-    });
+    Result<> synced = signInIfDue().and_then([&] { return readSettingsIfDue(only ? 2s : 0s); });
+    // Without its team a desk still reads the server, and reports the trouble last.
+    const Result<> shared = synced.and_then([&] { return m_sharing.exchange(); });
+    synced = synced.and_then([&] { return readCommandLog(progress); });
     for (const Queue queue : AllQueues) {
         if (synced && only.value_or(queue) == queue)
             synced = rulesOf(queue).sync(m_desk, m_server);
@@ -53,6 +55,8 @@ Result<> Sync::run(std::optional<Queue> only, const std::function<void(SyncProgr
         m_signedInAt.reset();
         return synced;
     }
+    if (Result<> caughtUp = only ? shared : shared.and_then([&] { return m_sharing.catchUp(); }); !caughtUp)
+        return caughtUp;
     return m_desk.write([&](Index& index) {
         if (!only) {
             adoptOrphanedRuns(index);

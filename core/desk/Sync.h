@@ -8,7 +8,7 @@ namespace redrive::desk {
 /// Reads the server into the index. It stays on the sync thread, as its feed must.
 class Sync {
 public:
-    Sync(Desk& desk, std::optional<client::Account> account);
+    Sync(Desk& desk, Sharing& sharing, std::optional<client::Account> account);
 
     /// With a queue, only what a run on that queue needs.
     [[nodiscard]] Result<> run(std::optional<Queue> only, const std::function<void(SyncProgress)>& progress);
@@ -22,6 +22,7 @@ private:
     [[nodiscard]] Instant serverNow() const;
 
     Desk& m_desk;
+    Sharing& m_sharing;
     client::Server m_server;
     std::optional<SteadyTime> m_signedInAt;
     std::optional<SteadyTime> m_settingsReadAt;

@@ -73,8 +73,11 @@ std::map<Reason, Wording> blockedWordings() {
         {Reason::RejectedByChecker,
          blocked(Text::tr("Rejected"), Text::tr("A checker rejected them"),
                  Text::tr("A checker rejected it, which closes it for good."), Tone::Neutral)},
-        {Reason::HeldByRun, blocked(Text::tr("In a run"), Text::tr("Another run holds them"),
-                                    Text::tr("Run {run} holds it. Wait for that run, or stop it."), Tone::Info)},
+        {Reason::HeldByRun,
+         blocked(Text::tr("In a run"), Text::tr("Another run holds them"),
+                 Text::tr("Run {run} holds it. Wait for that run, or stop it. Another desk's run keeps a case whose "
+                          "outcome it does not know for five minutes."),
+                 Tone::Info)},
         {Reason::AwaitingChecker,
          blocked(Text::tr("Awaiting approval"), Text::tr("They wait for a checker"),
                  Text::tr("It has waited {age} for a checker, and nothing has happened yet. It is in Approvals."),

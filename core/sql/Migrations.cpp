@@ -26,6 +26,10 @@ void runScript(Database& database, QString script) {
 
 } // namespace
 
+int newestMigration(const QString& folder) {
+    return versionOf(QDir(folder).entryList({"*.sql"}, QDir::Files, QDir::Name | QDir::Reversed).value(0));
+}
+
 Result<> migrate(Database& database, const QString& folder) {
     const QStringList files = QDir(folder).entryList({"*.sql"}, QDir::Files, QDir::Name);
     if (files.isEmpty())

@@ -11,4 +11,7 @@ namespace redrive::sql {
 /// and {BLOB} a column of bytes.
 [[nodiscard]] Result<> migrate(Database& database, const QString& folder);
 
+/// The format that `migrate` leaves.
+[[nodiscard]] int newestMigration(const QString& folder);
+
 } // namespace redrive::sql

@@ -17,7 +17,7 @@ void Footer::present() {
     constexpr size_t MostBars = 3;
     std::map<desk::RunId, RunBar*> earlier = std::exchange(m_bars, {});
     for (const desk::Run& run : m_context.session.runs()) {
-        if (run.isOver() || m_bars.size() == MostBars)
+        if (run.isOver() || run.elsewhere || m_bars.size() == MostBars)
             continue;
         const auto kept = earlier.extract(run.id);
         RunBar* bar = kept ? kept.mapped() : new RunBar(m_context);

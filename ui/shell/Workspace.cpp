@@ -63,7 +63,7 @@ Screen* Workspace::currentScreen() const {
 QStringList Workspace::unfinishedWork() const {
     QStringList work;
     for (const desk::Run& run : m_session.runs()) {
-        if (run.state == desk::RunState::Running)
+        if (run.state == desk::RunState::Running && !run.elsewhere)
             work << tr("“%1” is running. It will stop safely, and can be resumed later.").arg(run.title);
     }
     for (const Screen* screen : m_screens)

@@ -87,7 +87,7 @@ RunWork stopping(Result<> (*stop)(desk::Desk&, desk::RunId, const QString&)) {
 
 Verbs runVerbs() {
     constexpr Freshness anyTime = Freshness::SyncedIfPossible;
-    return {deskVerb("runs list", "List this desk's runs, newest first", {}, printRuns),
+    return {deskVerb("runs list", "List the runs of this desk and its team, newest first", {}, printRuns),
             runVerb("runs show", "Show what became of each case of a run", showRun, Freshness::Synced),
             runVerb("runs resume", "Go on with a paused or interrupted run", runAndReport, Freshness::Synced),
             runVerb("runs pause", "Pause a run, whichever process is sending it", stopping(desk::pauseRun), anyTime),

@@ -34,7 +34,8 @@ std::optional<Secrets> Keychain::find(const Connection& connection) {
         return std::nullopt;
     const bool sameDatabase = entry["database"].text() == connection.sqlUrl.authority();
     return Secrets{entry["password"].text(), entry["twoFactorToken"].text(),
-                   sameDatabase ? entry["sqlPassword"].text() : QString()};
+                   sameDatabase ? entry["sqlPassword"].text() : QString(),
+                   entry["team"].text() == connection.teamUrl.authority() ? entry["teamPassword"].text() : QString()};
 }
 
 Result<> Keychain::store(const Connection& connection, const Secrets& secrets) {
@@ -44,6 +45,8 @@ Result<> Keychain::store(const Connection& connection, const Secrets& secrets) {
                                       .add("password", secrets.password)
                                       .add("twoFactorToken", secrets.twoFactorToken)
                                       .add("sqlPassword", secrets.sqlPassword)
+                                      .add("team", connection.teamUrl.authority())
+                                      .add("teamPassword", secrets.teamPassword)
                                       .text());
 }
 

@@ -33,7 +33,8 @@ Connection connectionFrom(const Json& json) {
     Connection connection{.url = QUrl(json["url"].text()),
                           .signIn = json["bearer"].boolean() == true ? SignInKind::BearerToken : SignInKind::Password,
                           .allowPlainHttp = json["allowPlainHttp"].boolean() == true,
-                          .sqlUrl = QUrl(json["sql"].text())};
+                          .sqlUrl = QUrl(json["sql"].text()),
+                          .teamUrl = QUrl(json["team"].text())};
     connection.windowDays = int(json["windowDays"].integer().value_or(connection.windowDays));
     for (const auto& [name, field] : TextFields) {
         if (json[name].hasValue())
@@ -48,23 +49,25 @@ tl::unexpected<Error> noSuchConnection(const QString& name) {
 
 } // namespace
 
-void separateSqlPassword(Connection& connection, Secrets& secrets) {
-    QUrl& url = connection.sqlUrl;
-    QUrlQuery options(url);
-    const QString typed =
-        url.password().isEmpty() ? options.queryItemValue("password", QUrl::FullyDecoded) : url.password();
-    if (typed.isEmpty())
-        return;
-    secrets.sqlPassword = typed;
-    options.removeAllQueryItems("password");
-    url.setQuery(options);
-    url.setPassword({});
+void separateDatabasePasswords(Connection& connection, Secrets& secrets) {
+    for (auto [url, password] :
+         {std::tie(connection.sqlUrl, secrets.sqlPassword), std::tie(connection.teamUrl, secrets.teamPassword)}) {
+        QUrlQuery options(url);
+        const QString typed =
+            url.password().isEmpty() ? options.queryItemValue("password", QUrl::FullyDecoded) : url.password();
+        if (typed.isEmpty())
+            continue;
+        password = typed;
+        options.removeAllQueryItems("password");
+        url.setQuery(options);
+        url.setPassword({});
+    }
 }
 
 QByteArray connectionJson(const Connection& connection) {
     Connection clean = connection;
     Secrets dropped;
-    separateSqlPassword(clean, dropped);
+    separateDatabasePasswords(clean, dropped);
     JsonObject json;
     for (const auto& [name, field] : TextFields)
         json.addPresent(name, clean.*field);
@@ -72,6 +75,7 @@ QByteArray connectionJson(const Connection& connection) {
         .add("bearer", clean.signIn == SignInKind::BearerToken)
         .add("allowPlainHttp", clean.allowPlainHttp)
         .addPresent("sql", clean.sqlUrl.toString(QUrl::FullyEncoded))
+        .addPresent("team", clean.teamUrl.toString(QUrl::FullyEncoded))
         .add("windowDays", clean.windowDays)
         .text();
 }

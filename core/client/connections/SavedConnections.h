@@ -29,7 +29,7 @@ private:
 /// As it is saved, and as `redrivectl connection list --json` prints it.
 [[nodiscard]] QByteArray connectionJson(const Connection& connection);
 
-/// Moves a password that was typed as part of the database's address to where secrets belong.
-void separateSqlPassword(Connection& connection, Secrets& secrets);
+/// Moves a password that was typed as part of a database's address to where secrets belong.
+void separateDatabasePasswords(Connection& connection, Secrets& secrets);
 
 } // namespace redrive::client

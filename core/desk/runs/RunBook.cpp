@@ -105,6 +105,14 @@ void RunBook::skip(StoredItem item, Reason reason) {
         recordItem(item, reason == Reason::HeldByRun ? "refused" : nameOf(Outcome::NotSent));
 }
 
+void RunBook::stop(RunState state, const QString& user) {
+    if (!m_run.canBecome(state))
+        return;
+    m_store.setState(m_run.id, state, state == RunState::Paused ? Text::tr("%1 paused it.").arg(user) : QString());
+    if (m_index.runLocks().take(m_run.id))
+        windUp();
+}
+
 void RunBook::windUp() {
     if (m_store.stateOf(m_run.id) == RunState::Running) {
         m_store.setState(m_run.id, RunState::Interrupted, Text::tr("Redrive stopped while this run was being sent."));
@@ -145,7 +153,8 @@ void RunBook::recordItem(const StoredItem& item, const QString& outcome) {
     const auto [before, after] = beforeAndAfter(m_index, m_run, item);
     QString details = item.note;
     if (!item.key.isEmpty())
-        details += (details.isEmpty() ? "" : " ") + (item.reason == Reason::NewKey ? m_newKeyText : m_keyText).arg(item.key);
+        details +=
+            (details.isEmpty() ? "" : " ") + (item.reason == Reason::NewKey ? m_newKeyText : m_keyText).arg(item.key);
     record(m_index, {.user = m_run.user,
                      .action = nameOf(item.action),
                      .ref = item.ref,

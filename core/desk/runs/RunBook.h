@@ -19,6 +19,8 @@ public:
     void conclude(StoredItem item, const Conclusion& conclusion);
     /// Ends an item that will not be sent.
     void skip(StoredItem item, Reason reason);
+    /// Pauses or cancels it on somebody's word.
+    void stop(RunState state, const QString& user);
     /// Ends the sending: what was under way becomes unknown, and all cases are let go.
     void windUp();
 

@@ -46,18 +46,22 @@ void readTerms(Run& run, const Json& terms) {
 } // namespace
 
 RunId RunStore::add(const Run& run) {
-    return RunId(*m_database.insert("INSERT INTO runs (queue, title, user, reason, terms, state, live, stop_reason, "
-                                    "started_at, outcomes) VALUES (?, ?, ?, ?, ?, ?, 1, '', ?, '[]')",
-                                    run.queue, run.title, run.user, run.options.reason, termsOf(run), run.state,
-                                    run.startedAt));
+    const RunId id =
+        run.id != RunId::None
+            ? run.id
+            : RunId(m_database.integer("SELECT max(id) FROM runs WHERE id < ?", FirstTeamRun).value_or(0) + 1);
+    m_database.run("INSERT INTO runs (id, queue, title, user, reason, terms, state, live, stop_reason, started_at, "
+                   "outcomes) VALUES (?, ?, ?, ?, ?, ?, ?, 1, '', ?, '[]')",
+                   id, run.queue, run.title, run.user, run.options.reason, termsOf(run), run.state, run.startedAt);
+    return id;
 }
 
 std::vector<Run> RunStore::runsBetween(RunId first, RunId last) {
     std::vector<Run> runs;
-    sql::Rows rows =
-        m_database.select("SELECT id, queue, title, user, reason, state, live, stop_reason, started_at, ended_at, "
-                          "terms, outcomes FROM runs WHERE id BETWEEN ? AND ? ORDER BY id DESC",
-                          first, last);
+    sql::Rows rows = m_database.select(
+        "SELECT id, queue, title, user, reason, state, live, stop_reason, started_at, ended_at, "
+        "elsewhere, terms, outcomes FROM runs WHERE id BETWEEN ? AND ? ORDER BY started_at DESC, id DESC",
+        first, last);
     while (rows.next()) {
         Run run{.id = rows.as<RunId>(),
                 .queue = rows.as<Queue>(),
@@ -68,7 +72,8 @@ std::vector<Run> RunStore::runsBetween(RunId first, RunId last) {
                 .live = rows.boolean(),
                 .stopReason = rows.text(),
                 .startedAt = rows.instant(),
-                .endedAt = rows.optionalInstant()};
+                .endedAt = rows.optionalInstant(),
+                .elsewhere = rows.boolean()};
         readTerms(run, Json::parseOrMissing(rows.bytes()));
         for (size_t outcome = 0; const Json& count : Json::parseOrMissing(rows.bytes()).children())
             run.outcomes.at(outcome++) = int(count.integer().value_or(0));
@@ -98,17 +103,20 @@ std::vector<RunId> RunStore::live() {
 }
 
 void RunStore::setState(RunId id, RunState state, const QString& stopReason) {
-    m_database.run("UPDATE runs SET state = ?, stop_reason = ? WHERE id = ?", state, stopReason, id);
+    m_database.run("UPDATE runs SET changes = changes + 1, state = ?, stop_reason = ? WHERE id = ?", state, stopReason,
+                   id);
 }
 
 void RunStore::setLive(RunId id, bool live, std::optional<Instant> endedAt) {
-    m_database.run("UPDATE runs SET live = ?, ended_at = ? WHERE id = ?", live, endedAt, id);
+    m_database.run("UPDATE runs SET changes = changes + 1, stints = stints + 1, live = ?, ended_at = ? WHERE id = ?",
+                   live, endedAt, id);
 }
 
 void RunStore::count(RunId id, const OutcomeCounts& more) {
     OutcomeCounts counts = find(id)->outcomes;
     std::ranges::transform(counts, more, counts.begin(), std::plus{});
-    m_database.run("UPDATE runs SET outcomes = ? WHERE id = ?", JsonArray::of(counts).text(), id);
+    m_database.run("UPDATE runs SET changes = changes + 1, outcomes = ? WHERE id = ?", JsonArray::of(counts).text(),
+                   id);
 }
 
 } // namespace redrive::desk

@@ -9,6 +9,7 @@ class RunStore {
 public:
     explicit RunStore(sql::Database& database) : m_database(database) {}
 
+    /// Numbers it, unless it has a number.
     [[nodiscard]] RunId add(const Run& run);
     [[nodiscard]] std::optional<Run> find(RunId id);
     [[nodiscard]] std::vector<Run> all();

@@ -33,6 +33,7 @@ Result<> Runner::send(const std::function<void(const Run&)>& progress) {
     std::vector<Outgoing> batch;
     while (true) {
         // One look serves twice: it shows what became of the last batch, and clears the next.
+        const Instant lookedAt = systemNow();
         const Result<> looked = batch.empty() ? m_desk.lookAgain(m_run.queue) : dispatchAndLook(batch);
         if (!looked)
             noteTrouble(looked.error(), false);
@@ -43,7 +44,10 @@ Result<> Runner::send(const std::function<void(const Run&)>& progress) {
             settle(index, batch, looked.has_value());
             m_awaited.settle(index, m_run, m_brake, steadyNow());
             stopIfDue(index);
-            batch = looked && m_running && dueNow ? claim(index) : std::vector<Outgoing>{};
+            // A team takes the holds of a silent desk for lapsed, as after a laptop's sleep.
+            const bool holdsAreSure =
+                !m_desk.options().connection.hasTeam() || systemNow() - lookedAt < MayStillRunFor / 2;
+            batch = looked && m_running && dueNow && holdsAreSure ? claim(index) : std::vector<Outgoing>{};
             if (batch.empty())
                 stopIfDue(index);
             m_run = *index.run(m_run.id);
@@ -106,6 +110,9 @@ std::vector<Outgoing> Runner::claim(Index& index) {
             continue;
         }
         LastLook look = lookLast(judge, m_run, item);
+        // Another run had it when this one took hold, and nothing would keep a third off it now.
+        if (look.outgoing && subject.heldBy != m_run.id)
+            look = {Reason::Changed};
         if (look.outgoing && m_abandoned.hasAny(subject.accounts))
             look = {Reason::BehindUnknown};
         if (verdictOf(look.reason) == Verdict::AlreadyDone) // The server takes someone's commands, then.

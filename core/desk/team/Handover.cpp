@@ -155,10 +155,14 @@ Result<Handover> makeHandover(Desk& desk, std::optional<Instant> since) {
     });
 }
 
+void noteHandover(Index& index, Instant at) {
+    index.setFact(HandoverFact, QByteArray::number(std::max(epochMs(at), index.fact(HandoverFact).toLongLong())));
+}
+
 Result<> recordHandover(Desk& desk, const Handover& handover) {
     return desk.write([&](Index& index) {
-        index.setFact(HandoverFact, QByteArray::number(epochMs(handover.until)));
-        record(index, {.action = "handover",
+        noteHandover(index, handover.until);
+        record(index, {.action = HandoverAction,
                        .before = Text::tr("%1 open").arg(countText(handover.total.opening)),
                        .after = Text::tr("%1 open").arg(countText(handover.total.closing)),
                        .details = Text::tr("From %1 to %2.").arg(isoText(handover.since), isoText(handover.until))});

@@ -59,4 +59,11 @@ struct Handover {
 /// Journals the handover. The next one starts where it ends.
 [[nodiscard]] Result<> recordHandover(Desk& desk, const Handover& handover);
 
+// For features that work inside the index.
+
+class Index;
+inline constexpr auto HandoverAction = "handover"; ///< In the journal.
+/// The next report starts from the latest of these.
+void noteHandover(Index& index, Instant at);
+
 } // namespace redrive::desk

@@ -32,8 +32,10 @@ Result<> addNote(Desk& desk, const Topic& topic, const QString& text) {
     return desk.write([&](Index& index) {
         const bool onCause = topic.ref == CaseRef::None;
         return (onCause ? checkCause(index, topic.queue, topic.cause) : Result<>()).map([&] {
-            index.database().run("INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?)", topic.queue, topic.ref,
-                                 onCause ? topic.cause : QString(), index.now(), index.server().account.user, words);
+            storeNote(index, {{topic.queue, topic.ref, onCause ? topic.cause : QString()},
+                              index.now(),
+                              index.server().account.user,
+                              words});
             record(index, {.action = NoteAction,
                            .ref = topic.ref,
                            .queue = nameOf(topic.queue),
@@ -41,6 +43,11 @@ Result<> addNote(Desk& desk, const Topic& topic, const QString& text) {
                            .details = onCause ? termText("cause", topic.cause) : QString()});
         });
     });
+}
+
+void storeNote(Index& index, const Note& note) {
+    index.database().run("INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?)", note.topic.queue, note.topic.ref,
+                         note.topic.cause, note.at, note.user, note.text);
 }
 
 std::vector<Note> notesOn(Index& index, const Topic& topic) {

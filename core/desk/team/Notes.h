@@ -30,6 +30,7 @@ inline constexpr auto NoteAction = "note"; ///< In the journal.
 [[nodiscard]] Result<std::vector<Note>> notesOn(Desk& desk, const Topic& topic);
 
 // For features that work inside the index.
+void storeNote(Index& index, const Note& note);
 [[nodiscard]] std::vector<Note> notesOn(Index& index, const Topic& topic);
 [[nodiscard]] std::vector<Note> allNotes(Index& index);
 

@@ -55,7 +55,7 @@ Result<int> assignCases(Desk& desk, const CaseRefs& refs, const QString& owner) 
                 if (before == name)
                     continue;
                 index.cases().change(ref, [&](Case& changed) { changed.owner = name; });
-                record(index, {.action = "assign", .ref = ref, .before = before, .after = name});
+                record(index, {.action = AssignAction, .ref = ref, .before = before, .after = name});
                 ++moved;
             }
             return moved;
@@ -68,14 +68,12 @@ Result<int> assignCause(Desk& desk, Queue queue, const QString& cause, const QSt
         return checkCause(index, queue, cause)
             .and_then([&] { return ownerNamed(index, owner); })
             .map([&](const QString& name) {
-                const QString before = storedOwner(index, queue, cause);
-                index.database().run("INSERT OR REPLACE INTO cause_owners VALUES (?, ?, ?)", queue, cause, name);
-                record(index, {.action = "assign",
+                record(index, {.action = AssignAction,
                                .queue = nameOf(queue),
-                               .before = before,
+                               .before = storedOwner(index, queue, cause),
                                .after = name,
                                .details = termText("cause", cause)});
-                return handOn(index, queue, cause, before, name);
+                return setOwnerOfCause(index, queue, cause, name);
             });
     });
 }
@@ -97,6 +95,12 @@ Result<QStringList> knownOwners(Desk& desk) {
         others.sort(Qt::CaseInsensitive);
         return QStringList{user} + others;
     });
+}
+
+int setOwnerOfCause(Index& index, Queue queue, const QString& cause, const QString& owner) {
+    const QString before = storedOwner(index, queue, cause);
+    index.database().run("INSERT OR REPLACE INTO cause_owners VALUES (?, ?, ?)", queue, cause, owner);
+    return handOn(index, queue, cause, before, owner);
 }
 
 void giveCasesToCauseOwners(Index& index) {

@@ -19,6 +19,10 @@ class Index;
 
 // For features that work inside the index.
 
+inline constexpr auto AssignAction = "assign"; ///< In the journal.
+
+/// Returns how many cases changed hands.
+int setOwnerOfCause(Index& index, Queue queue, const QString& cause, const QString& owner);
 void giveCasesToCauseOwners(Index& index);
 /// Fails unless some case of the queue has this cause.
 [[nodiscard]] Result<> checkCause(Index& index, Queue queue, const QString& cause);

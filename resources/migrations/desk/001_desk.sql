@@ -75,8 +75,10 @@ CREATE INDEX server_changes_by_time ON server_changes (at);
 CREATE TABLE held_changes (command INTEGER PRIMARY KEY, entry INTEGER NOT NULL);
 
 -- A run is `live` from when a process starts sending it until that process, or the next one to notice, winds it up.
+-- One that is `elsewhere` is a copy of another desk's. `changes` counts updates, and `stints` those of `live`, so that a
+-- team is told of each.
 CREATE TABLE runs (
-    id {ID},
+    id INTEGER PRIMARY KEY,
     queue INTEGER NOT NULL,
     title TEXT NOT NULL,
     user TEXT NOT NULL,
@@ -87,8 +89,14 @@ CREATE TABLE runs (
     stop_reason TEXT NOT NULL,
     started_at INTEGER NOT NULL,
     ended_at INTEGER,
-    outcomes BLOB NOT NULL
+    outcomes BLOB NOT NULL,
+    elsewhere INTEGER NOT NULL DEFAULT 0,
+    changes INTEGER NOT NULL DEFAULT 1,
+    shared_changes INTEGER NOT NULL DEFAULT 0,
+    stints INTEGER NOT NULL DEFAULT 1,
+    shared_stints INTEGER NOT NULL DEFAULT 0
 );
+CREATE INDEX unshared_runs ON runs (id) WHERE elsewhere = 0 AND (live = 1 OR changes > shared_changes);
 CREATE INDEX live_runs ON runs (id) WHERE live = 1;
 
 -- A run's items, packed by the page. `unsettled` says whether any awaits approval or is unknown.
@@ -96,6 +104,9 @@ CREATE TABLE run_pages (id INTEGER PRIMARY KEY, run INTEGER NOT NULL, unsettled 
 CREATE INDEX run_pages_by_run ON run_pages (run);
 CREATE INDEX unsettled_run_pages ON run_pages (id) WHERE unsettled = 1;
 CREATE TABLE edited_payloads (item INTEGER PRIMARY KEY, payload BLOB NOT NULL);
+
+-- The packed ids of the cases that other desks' runs hold.
+CREATE TABLE team_holds (run INTEGER PRIMARY KEY, change INTEGER NOT NULL, ids BLOB NOT NULL);
 
 CREATE TABLE journal (
     id INTEGER PRIMARY KEY,
@@ -110,9 +121,11 @@ CREATE TABLE journal (
     before TEXT NOT NULL,
     after TEXT NOT NULL,
     outcome TEXT NOT NULL,
-    details TEXT NOT NULL
+    details TEXT NOT NULL,
+    elsewhere INTEGER NOT NULL
 );
 CREATE INDEX journal_by_case ON journal (case_ref);
+CREATE INDEX journal_of_other_runs ON journal (run) WHERE elsewhere = 1;
 CREATE TRIGGER journal_is_not_changed BEFORE UPDATE ON journal BEGIN
     SELECT RAISE(ABORT, 'The journal is append-only'); END;
 CREATE TRIGGER journal_is_not_cut BEFORE DELETE ON journal BEGIN

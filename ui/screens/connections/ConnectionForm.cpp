@@ -60,8 +60,10 @@ ConnectionForm::ConnectionForm()
     m_keep->setChecked(true);
     QLayout* server = serverSide();
     setLayout(row({{server, 1}, {fineractSide(), 1}}, 28));
-    for (const char* secret : {"password", "sqlPassword"})
+    for (const char* secret : {"password", "sqlPassword", "teamPassword"})
         m_inputs[secret]->setEchoMode(QLineEdit::Password);
+    m_inputs["team"]->setToolTip(
+        tr("The database through which desks share runs, holds, the journal, owners and notes."));
     connect(m_signIn, &QComboBox::activated, this, &ConnectionForm::edited);
     connect(m_distrust, &QPushButton::clicked, this, [this] {
         m_filled.pinnedKey.clear();
@@ -78,7 +80,9 @@ QLayout* ConnectionForm::serverSide() {
                    captioned(tr("Password"), row({{input("password"), 1}, m_signIn})), captioned({}, m_keep),
                    captioned(tr("Name"), input("name", tr("The host's, if left empty"))),
                    captioned(tr("Label"), row({{input("label", tr("Such as PRODUCTION")), 1}, m_colour})),
-                   captioned({}, row({m_distrust, Stretch()})), Stretch()});
+                   captioned(tr("Team"), input("team", tr("Optional: postgresql://user@host/name"))),
+                   captioned(tr("Its password"), input("teamPassword")), captioned({}, row({m_distrust, Stretch()})),
+                   Stretch()});
 }
 
 QLayout* ConnectionForm::fineractSide() {
@@ -134,6 +138,8 @@ void ConnectionForm::fill(const client::Connection& connection, const client::Se
         m_inputs[name]->setText(connection.*setting);
     m_inputs["address"]->setText(connection.url.toString());
     m_inputs["sql"]->setText(connection.sqlUrl.toString());
+    m_inputs["team"]->setText(connection.teamUrl.toString());
+    m_inputs["teamPassword"]->setText(secrets.teamPassword);
     m_inputs["window"]->setText(QString::number(connection.windowDays));
     m_inputs["password"]->setText(secrets.password);
     m_inputs["sqlPassword"]->setText(secrets.sqlPassword);
@@ -153,13 +159,16 @@ std::pair<client::Connection, client::Secrets> ConnectionForm::values() const {
                                   .colour = m_colour->currentData().toString(),
                                   .allowPlainHttp = m_plainHttp->isChecked(),
                                   .sqlUrl = QUrl(typed("sql")),
+                                  .teamUrl = QUrl(typed("team")),
                                   .windowDays = typed("window").toInt()};
     for (const auto& [name, setting] : PlainSettings)
         connection.*setting = typed(name);
     if (connection.name.isEmpty())
         connection.name = connection.url.host();
-    client::Secrets secrets{.password = m_inputs["password"]->text(), .sqlPassword = m_inputs["sqlPassword"]->text()};
-    client::separateSqlPassword(connection, secrets);
+    client::Secrets secrets{.password = m_inputs["password"]->text(),
+                            .sqlPassword = m_inputs["sqlPassword"]->text(),
+                            .teamPassword = m_inputs["teamPassword"]->text()};
+    client::separateDatabasePasswords(connection, secrets);
     if (connection.url == m_filled.url && connection.caFile.isEmpty())
         connection.pinnedKey = m_filled.pinnedKey;
     if (connection.url == m_filled.url && connection.user == m_filled.user)

@@ -106,7 +106,7 @@ void askForCode(const client::Connection& connection, const client::Secrets& sec
                 if (!token)
                     return dialog->setError(token.error().message);
                 dialog->accept();
-                onPast(connection, {secrets.password, *token, secrets.sqlPassword});
+                onPast(connection, {secrets.password, *token, secrets.sqlPassword, secrets.teamPassword});
             });
     });
     dialog->open();

@@ -120,7 +120,7 @@ void RunsScreen::refresh() {
 void RunsScreen::present() {
     const Run* run = m_runs->rowAt(m_runs->find(&Run::id, m_shown));
     m_pause->setVisible(run && run->state == desk::RunState::Running);
-    m_resume->setVisible(run && !run->isOver() && run->state != desk::RunState::Running);
+    m_resume->setVisible(run && !run->elsewhere && !run->isOver() && run->state != desk::RunState::Running);
     findChild<QAction*>("export")->setEnabled(run != nullptr);
     m_cancel->setVisible(run && !run->isOver());
     if (!run)
@@ -128,6 +128,7 @@ void RunsScreen::present() {
     setWhyNot(m_resume, session.whyNotSend());
     m_title->setText(dotted({run->title, outcomesText(*run)}));
     m_about->setText(dotted({tr("Started by %1 on %2").arg(run->user, fullTime(run->startedAt, session)),
+                             run->elsewhere ? tr("on another desk") : QString(),
                              run->options.rate > 0 ? tr("%1 a second").arg(run->options.rate) : QString(),
                              decisionsText(run->decisions)}));
     m_progress->setRun(*run);

@@ -20,12 +20,16 @@ SignInDialog::SignInDialog(client::Connection known, QWidget* parent)
         inputs << (m_sqlPassword = field(tr("Database password"), "sqlPassword"));
         m_sqlPassword->setEchoMode(QLineEdit::Password);
     }
+    if (m_known.hasTeam()) {
+        inputs << (m_teamPassword = field(tr("Team password"), "teamPassword"));
+        m_teamPassword->setEchoMode(QLineEdit::Password);
+    }
     auto* mark = new Pill(m_known.label);
     mark->setFill(QColor(m_known.colour));
     addToTitle(mark);
     for (QLineEdit* input : inputs) {
         auto* name = new Label(input->accessibleName());
-        name->setFixedWidth(m_sqlPassword ? 130 : 80);
+        name->setFixedWidth(m_sqlPassword || m_teamPassword ? 130 : 80);
         input->setPlaceholderText({});
         body()->addLayout(row({name, {input, 1}}));
     }
@@ -44,12 +48,13 @@ client::Connection SignInDialog::connection() const {
     return connection;
 }
 
-QString SignInDialog::sqlPassword() const {
-    return m_sqlPassword ? m_sqlPassword->text() : QString();
-}
-
-QString SignInDialog::password() const {
-    return m_password->text();
+client::Secrets SignInDialog::secrets(const client::Secrets& known) const {
+    const auto typedOr = [](const QLineEdit* input, const QString& otherwise) {
+        return input && !input->text().isEmpty() ? input->text() : otherwise;
+    };
+    return {.password = m_password->text(),
+            .sqlPassword = typedOr(m_sqlPassword, known.sqlPassword),
+            .teamPassword = typedOr(m_teamPassword, known.teamPassword)};
 }
 
 } // namespace redrive::ui

@@ -14,8 +14,8 @@ public:
     SignInDialog(client::Connection known, QWidget* parent);
 
     [[nodiscard]] client::Connection connection() const;
-    [[nodiscard]] QString password() const;
-    [[nodiscard]] QString sqlPassword() const;
+    /// A database's password that is left empty stays as known.
+    [[nodiscard]] client::Secrets secrets(const client::Secrets& known) const;
 
 private:
     client::Connection m_known;
@@ -24,6 +24,7 @@ private:
     QLineEdit* m_user;
     QLineEdit* m_password;
     QLineEdit* m_sqlPassword = nullptr;
+    QLineEdit* m_teamPassword = nullptr;
 };
 
 } // namespace redrive::ui
