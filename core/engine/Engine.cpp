@@ -35,7 +35,7 @@ Engine::Engine(const StoreAddress& address, Clock clock, Configuration configura
     : m_lock(std::move(lock)), m_clock(std::move(clock)), m_configuration(std::move(configuration)),
       m_writer(address, m_clock, std::bind_front(resumeHistory, m_configuration.print())), m_team(address, m_writer),
       m_readers(address, ReaderThreads), m_signIn(address), m_monitor(m_configuration, m_writer, m_broker, m_clock),
-      m_jobWorkers(address, m_writer, m_clock, m_jobStarted),
+      m_tidings(address, m_monitor.watchers()), m_jobWorkers(address, m_writer, m_clock, m_jobStarted),
       m_intake(m_configuration, m_writer, address.dataFolder, [this] { m_monitor.wake(); }) {}
 
 Result<std::unique_ptr<Engine>> Engine::open(const StoreAddress& address, Clock clock, Configuration configuration) {

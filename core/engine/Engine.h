@@ -9,6 +9,7 @@
 #include "core/engine/intake/Intake.h"
 #include "core/engine/replies/Replies.h"
 #include "core/engine/team/Team.h"
+#include "core/engine/team/Tidings.h"
 
 namespace redrive::engine {
 
@@ -52,7 +53,8 @@ private:
     Retention m_retention{m_readers, m_writer, m_clock};
     replies::Broker m_broker{m_configuration.kafka};
     flows::Monitor m_monitor;
-    replies::Replies m_replies{m_configuration, m_writer, m_readers, m_broker, m_monitor, m_clock};
+    Tidings m_tidings;
+    replies::Replies m_replies{m_configuration, m_writer, m_broker, m_monitor, m_clock};
     JobWorkers m_jobWorkers;
     intake::Intake m_intake;
 };

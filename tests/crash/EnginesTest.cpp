@@ -44,6 +44,21 @@ class EnginesTest : public QObject {
 
     static int health(const EngineProcess& engine) { return engine.admin().atRoot().send("GET", "/health").status; }
 
+    /// Its calls' leases are longer than any test waits.
+    static QByteArray flowTo(const Target& target) {
+        return "[[flow]]\nname = 'f'\n[[flow.step]]\nname = 'a'\ntimeout = 3600\nconcurrency = 3\nurl = '" +
+               target.url() + "/a'\n";
+    }
+
+    static void startCalls(const EngineProcess& engine, int count) {
+        for (int started = 0; started < count; ++started)
+            QVERIFY(engine.admin().send("POST", "/recovery/flows/f/transactions", "{}").status < 300);
+    }
+
+    static Json settled(const EngineProcess& engine, int id) {
+        return engine.admin().send("GET", QString("/recovery/transactions/%1?wait=60").arg(id)).json();
+    }
+
 private slots:
     void oneKeySentToTwoEnginesRunsOnceAndCursorsHoldOnBoth() {
         const QUrl url = newPostgresDatabase();
@@ -90,6 +105,83 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(team.count("engines"), 2, PatienceMs);
     }
 
+    void enginesShareAFlowAndMakeEachCallOnce() {
+        Target target(systemNow);
+        // Three calls that never end would fill an engine that worked alone.
+        const Target::Response never{Target::Response::Never};
+        target.answer("/a", {never, never, never, {200}});
+        const Pair team(newPostgresDatabase(), flowTo(target));
+        constexpr int Count = 60;
+        startCalls(team.first, Count);
+        QTRY_COMPARE_WITH_TIMEOUT(team.count("flow_transactions WHERE phase = 20"), Count - 3, PatienceMs);
+        QCOMPARE(target.received().size(), Count);
+    }
+
+    void aKilledEnginesCallsAreRepeatedAtOnceUnderTheirKeys_data() {
+        QTest::addColumn<bool>("bySurvivor");
+        QTest::newRow("by a survivor on PostgreSQL") << true;
+        QTest::newRow("by its restart on SQLite") << false;
+    }
+
+    void aKilledEnginesCallsAreRepeatedAtOnceUnderTheirKeys() {
+        QFETCH(bool, bySurvivor);
+        Target target(systemNow);
+        target.answer("/a", {{Target::Response::Never}});
+        const QUrl url = bySurvivor ? newPostgresDatabase() : QUrl();
+        EngineProcess first(url);
+        EngineProcess second(url);
+        first.configure(flowTo(target));
+        first.start();
+        startCalls(first, 3);
+        QTRY_COMPARE_WITH_TIMEOUT(target.received().size(), 3, PatienceMs);
+        target.answer("/a", {{200}});
+        if (bySurvivor) {
+            // Neither an engine with the flow nor one without it touches the calls of one that lives.
+            EngineProcess bare(url);
+            bare.start();
+            QVERIFY_CONTAINS(bare.log(), "one configuration");
+            QCOMPARE(bare.admin().send("GET", "/recovery/transactions/1?wait=0.05").json()["phase"].text(), "calling");
+            QCOMPARE(bare.terminate(), 0);
+            second.configure(flowTo(target));
+            second.start();
+            startCalls(second, 1);
+            QCOMPARE(settled(first, 4)["phase"].text(), "completed");
+            QCOMPARE(target.keyPattern(), "abcd");
+        }
+        first.kill();
+        if (!bySurvivor)
+            first.start();
+        for (const int id : {1, 2, 3})
+            QCOMPARE(settled(bySurvivor ? second : first, id)["phase"].text(), "completed");
+        QString keys = target.keyPattern().remove('d');
+        std::ranges::sort(keys);
+        QCOMPARE(keys, "aabbcc");
+    }
+
+    void aStalledEngineThatWakesDoesNotOverwriteItsSuccessor() {
+        auto target = std::make_unique<Target>(systemNow);
+        target->answer("/a", {{Target::Response::Never}, {200}});
+        const QUrl url = newPostgresDatabase();
+        EngineProcess first(url);
+        EngineProcess second(url);
+        first.configure(flowTo(*target));
+        second.configure(flowTo(*target));
+        first.start();
+        startCalls(first, 1);
+        QTRY_COMPARE_WITH_TIMEOUT(target->received().size(), 1, PatienceMs);
+        first.signal(SIGSTOP);
+        second.start();
+        const Json done = settled(second, 1);
+        QCOMPARE(done["phase"].text(), "completed");
+        QCOMPARE(target->keyPattern(), "aa");
+
+        // It wakes to a broken connection, which would fail the transaction if that were still its own.
+        target.reset();
+        first.signal(SIGCONT);
+        QTRY_VERIFY_WITH_TIMEOUT(settled(first, 1).raw().contains("had moved on"), PatienceMs);
+        QCOMPARE(settled(first, 1)["version"].integer(), done["version"].integer());
+    }
+
     void anInboxPassesToTheSurvivorInMidFile() {
         const QTemporaryDir shared;
         Pair team(newPostgresDatabase(),
@@ -125,7 +217,8 @@ private slots:
 
     void aDatabaseCrashIsRiddenOut() {
         OwnPostgres postgres;
-        const Pair team(postgres.url());
+        const Target target(systemNow);
+        const Pair team(postgres.url(), flowTo(target));
         QCOMPARE(addClient(team.first, "before").status, 200);
         const QString cursor = team.second.admin().send("GET", "/recovery/commands/changes").json()["cursor"].text();
         postgres.crash();
@@ -144,7 +237,11 @@ private slots:
                          .children()
                          .size(),
                      1);
+            startCalls(*engine, 1);
         }
+        QCOMPARE(settled(team.second, 1)["phase"].text(), "completed");
+        QCOMPARE(settled(team.first, 2)["phase"].text(), "completed");
+        QCOMPARE(target.keyPattern(), "ab");
     }
 };
 

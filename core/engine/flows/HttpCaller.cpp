@@ -1,8 +1,7 @@
 #include "core/engine/flows/HttpCaller.h"
 
-#include "core/engine/store/TaskQueue.h"
 #include "core/engine/flows/http/Line.h"
-
+#include "core/engine/store/TaskQueue.h"
 
 #include <list>
 #include <thread>
@@ -63,10 +62,10 @@ private:
             line = std::find_if(line, lane.lines.end(), std::mem_fn(&Line::isIdle));
             if (line == lane.lines.end() && std::ssize(lane.lines) < target.atOnce)
                 line = lane.lines.emplace(line, m_multi, target);
-            if (line != lane.lines.end())
-                line->start(std::move(lane.waiting.front()), now);
-            else if (lane.waiting.front().leaveBy < now)
+            if (lane.waiting.front().leaveBy < now)
                 lane.waiting.front().finish({CallResult::Delivery::Withdrawn});
+            else if (line != lane.lines.end())
+                line->start(std::move(lane.waiting.front()), now);
             else
                 return;
         }

@@ -1,6 +1,7 @@
 #include "core/engine/flows/Monitor.h"
 
 #include "core/engine/flows/FlowReport.h"
+#include "core/engine/team/Team.h"
 
 namespace redrive::engine::flows {
 
@@ -196,7 +197,8 @@ Room Monitor::roomAfter(const std::vector<Ended>& ended, bool stopping) const {
     return room;
 }
 
-Monitor::Round Monitor::runRound(WriteScope& scope, const std::vector<Ended>& ended, const Room& room, Watchers::SteadyTime now) {
+Monitor::Round Monitor::runRound(WriteScope& scope, const std::vector<Ended>& ended, const Room& room,
+                                 Watchers::SteadyTime now) {
     TransactionStore store(scope);
     Passage passage(scope, store, m_configuration, room);
     for (const auto& [id, announceAt] : m_unannounced.asKeyValueRange()) {
@@ -232,7 +234,10 @@ void Monitor::send(std::vector<Departure> departures) {
     for (Departure& leaving : departures) {
         auto how = std::move(leaving.call.how);
         Finish finish = [](const CallResult&) {};
-        const auto leaveBy = leaving.step ? steadyTime() + LongestInLine : Watchers::SteadyTime::max();
+        // If this engine has stalled since it saved the call, another may have taken it over.
+        const auto leaveBy = leaving.step
+                                 ? std::min(steadyTime() + LongestInLine, leaving.savedAt + Team::LongestSilence)
+                                 : Watchers::SteadyTime::max();
         if (leaving.step) {
             m_calling.insert(leaving.transaction.id);
             ++m_callsAt[leaving.step];

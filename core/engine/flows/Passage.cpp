@@ -1,6 +1,7 @@
 #include "core/engine/flows/Passage.h"
 
 #include "core/domain/Text.h"
+#include "core/engine/team/Members.h"
 
 namespace redrive::engine::flows {
 
@@ -169,6 +170,9 @@ FaultHandling Passage::faults(Transaction& transaction, const Flow& flow) const 
 
 void adoptTransactions(WriteScope& scope, const Configuration& configuration) {
     sql::Database& database = scope.database();
+    releaseOrphanedCalls(database);
+    if (!teamAgrees(scope))
+        return;
     std::vector<qint64> stranded;
     for (sql::Rows rows =
              database.select("SELECT id, flow, step FROM flow_transactions WHERE phase < ?", Phase::Parked);
@@ -189,7 +193,6 @@ void adoptTransactions(WriteScope& scope, const Configuration& configuration) {
         qWarning("Parked %zu transactions whose step the configuration no longer has. They are in the Transactions "
                  "queue under the cause flow.step.missing.",
                  stranded.size());
-    database.run("UPDATE flow_transactions SET due_at = 0 WHERE due_at IS NOT NULL AND phase = ?", Phase::Calling);
 }
 
 } // namespace redrive::engine::flows

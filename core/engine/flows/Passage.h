@@ -10,6 +10,7 @@ struct Departure {
     /// Null for a notice, whose end nobody waits for.
     const Step* step = nullptr;
     Call call;
+    std::chrono::steady_clock::time_point savedAt = std::chrono::steady_clock::now();
 };
 
 /// How many more transactions each step may take now. A step that is not listed has no limit.
@@ -53,8 +54,8 @@ private:
 /// How long a call may go unrecorded before its caller is taken for dead.
 [[nodiscard]] Duration leaseOf(const Step& step);
 
-/// For an engine that starts: the calls that were under way fall due, and a transaction whose step the
-/// configuration no longer has is parked, with that as its cause.
+/// For an engine that starts: the calls of engines that are gone fall due, and a transaction whose step no engine
+/// has any more is parked, with that as its cause.
 void adoptTransactions(WriteScope& scope, const Configuration& configuration);
 
 } // namespace redrive::engine::flows

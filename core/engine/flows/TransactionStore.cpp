@@ -1,5 +1,7 @@
 #include "core/engine/flows/TransactionStore.h"
 
+#include "core/engine/team/Members.h"
+
 #include <QRandomGenerator>
 
 namespace redrive::engine::flows {
@@ -174,12 +176,14 @@ void TransactionStore::save(Transaction& transaction, Phase phase, std::optional
     const bool holdEnded = wasHeld && !stillHeld;
     // To a desk, one that is marked, ready or calling is simply under way.
     const auto isUnderWay = [](Phase each) { return each >= Phase::Marked && each <= Phase::Calling; };
+    const bool shared = m_database.dialect() == sql::Dialect::Postgres;
+    const auto caller = shared && phase == Phase::Calling ? std::optional(m_scope.engine()) : std::nullopt;
     const auto update = [&](const QString& statement, const auto&... more) {
-        m_database.run(statement, more..., transaction.version, transaction.step, phase, dueAt, transaction.changedAt,
-                       transaction.packProgress(), transaction.id);
+        m_database.defer(statement, more..., transaction.version, transaction.step, phase, dueAt, caller,
+                         transaction.changedAt, transaction.packProgress(), transaction.id);
     };
     static const QString pattern = "UPDATE flow_transactions SET %1version = ?, step = ?, phase = ?, due_at = ?, "
-                                   "changed_at = ?, progress = ? WHERE id = ?";
+                                   "engine_id = ?, changed_at = ?, progress = ? WHERE id = ?";
     static const QString announced = pattern.arg("change_number = ?, ");
     static const QString quiet = pattern.arg("");
     const bool deferred = m_deferring && before == Phase::Parked && phase == Phase::Calling;
@@ -251,6 +255,8 @@ void TransactionStore::flush() {
         m_database.insertRows("INSERT INTO flow_events (transaction_id, happened_at, kind, step, title, note, "
                               "user_name, idempotency_key, status_code, body)",
                               10, std::exchange(m_events, {}));
+    if (!m_settled.empty())
+        announceSettled(m_scope);
     m_ids.save();
     m_changes.save();
 }

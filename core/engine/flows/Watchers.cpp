@@ -7,12 +7,10 @@ void Watchers::add(qint64 transaction, SteadyTime deadline, std::function<void()
     if (m_closed)
         return tell();
     m_byTransaction.emplace(transaction, m_byDeadline.emplace(deadline, std::pair(transaction, std::move(tell))));
-    m_added.notify_one();
 }
 
-std::vector<qint64> Watchers::awaitWatched(const std::stop_token& stop) {
-    std::unique_lock lock(m_mutex);
-    m_added.wait(lock, stop, [this] { return !m_byTransaction.empty(); });
+std::vector<qint64> Watchers::watched() {
+    const std::lock_guard lock(m_mutex);
     std::vector<qint64> transactions;
     for (const auto& [transaction, watcher] : m_byTransaction)
         transactions.push_back(transaction);

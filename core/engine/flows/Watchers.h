@@ -3,7 +3,6 @@
 #include <QtGlobal>
 
 #include <chrono>
-#include <condition_variable>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -21,8 +20,7 @@ public:
     void tell(const std::vector<qint64>& transactions);
     /// Tells those whose time is up, and returns the next deadline.
     SteadyTime tellOverdue(SteadyTime now);
-    /// Blocks until someone waits, and returns the transactions that are waited for.
-    [[nodiscard]] std::vector<qint64> awaitWatched(const std::stop_token& stop);
+    [[nodiscard]] std::vector<qint64> watched();
     /// Tells all, and from now on each new one at once.
     void close();
 
@@ -30,7 +28,6 @@ private:
     using ByDeadline = std::multimap<SteadyTime, std::pair<qint64, std::function<void()>>>;
 
     std::mutex m_mutex;
-    std::condition_variable_any m_added;
     ByDeadline m_byDeadline;
     std::multimap<qint64, ByDeadline::iterator> m_byTransaction;
     bool m_closed = false;

@@ -18,15 +18,13 @@ Instant kafkaStart(sql::Database& database, Instant otherwise) {
 
 } // namespace
 
-Replies::Replies(const Configuration& configuration, Writer& writer, Readers& readers, Broker& broker,
-                 flows::Monitor& monitor, Clock clock)
-    : m_writer(writer), m_readers(readers), m_monitor(monitor),
-      m_listener(broker, std::bind_front(&Replies::keep, this)), m_doctor(configuration, broker, std::move(clock)) {
+Replies::Replies(const Configuration& configuration, Writer& writer, Broker& broker, flows::Monitor& monitor,
+                 Clock clock)
+    : m_writer(writer), m_monitor(monitor), m_listener(broker, std::bind_front(&Replies::keep, this)),
+      m_doctor(configuration, broker, std::move(clock)) {
     // Notes the start, in case the first reply is read only by a later engine.
     if (!configuration.kafka.channels.empty())
         std::ignore = keep({});
-    if (!configuration.flows.empty())
-        m_teamThread = std::jthread([this](const std::stop_token& stop) { followTeam(stop); });
 }
 
 Result<> Replies::keep(const std::vector<Reply>& replies) {
@@ -40,27 +38,6 @@ Result<> Replies::keep(const std::vector<Reply>& replies) {
         }
         m_monitor.finish(store);
     });
-}
-
-void Replies::followTeam(const std::stop_token& stop) {
-    flows::Watchers& watchers = *m_monitor.watchers();
-    // Only PostgreSQL has a team.
-    for (bool shared = true; shared && !stop.stop_requested(); std::this_thread::sleep_for(8ms)) {
-        const std::vector<qint64> watched = watchers.awaitWatched(stop);
-        std::vector<qint64> settled;
-        const auto look = [&](sql::Database& database) {
-            shared = database.dialect() == sql::Dialect::Postgres;
-            for (sql::Rows rows =
-                     database.select("SELECT id FROM flow_transactions WHERE phase >= ? AND id " + database.inList(),
-                                     flows::Phase::Recovering, sql::IdList{watched});
-                 rows.next();)
-                settled.push_back(rows.integer());
-            return Answer{};
-        };
-        if (awaitAnswer([&](Respond respond) { m_readers.read(look, std::move(respond)); }).failed())
-            std::this_thread::sleep_for(250ms);
-        watchers.tell(settled);
-    }
 }
 
 } // namespace redrive::engine::replies

@@ -1,5 +1,6 @@
 #include "core/engine/team/Members.h"
 
+#include "core/engine/flows/Transaction.h"
 #include "core/engine/store/Store.h"
 
 namespace redrive::engine {
@@ -28,6 +29,18 @@ std::vector<qint64> absentEngines(sql::Database& database) {
 
 void dismissEngine(WriteScope& scope, qint64 engine) {
     scope.database().run("DELETE FROM engines WHERE id = ?", engine);
+    releaseOrphanedCalls(scope.database());
+}
+
+void releaseOrphanedCalls(sql::Database& database) {
+    database.run("UPDATE flow_transactions SET due_at = 0 WHERE due_at IS NOT NULL AND phase = ? AND "
+                 "NOT EXISTS (SELECT 1 FROM engines e WHERE e.id = engine_id)",
+                 flows::Phase::Calling);
+}
+
+void announceSettled(WriteScope& scope) {
+    if (scope.database().dialect() == sql::Dialect::Postgres)
+        scope.database().defer("SELECT pg_notify(?, ?)", SettledChannel, scope.engine());
 }
 
 } // namespace redrive::engine

@@ -6,6 +6,8 @@ namespace redrive::engine {
 
 // The `engines` table has a row for each engine that may hold work. What an engine without a row held is free.
 
+inline constexpr auto SettledChannel = "redrive_settled";
+
 /// Adds the scope's engine, and drops those that are known to be gone. `print` stands for its configuration.
 void joinTeam(WriteScope& scope, qint64 print);
 
@@ -17,5 +19,11 @@ void joinTeam(WriteScope& scope, qint64 print);
 
 /// Frees the engine's work for the others.
 void dismissEngine(WriteScope& scope, qint64 engine);
+
+/// The calls whose engine is gone fall due at once, without waiting for their leases.
+void releaseOrphanedCalls(sql::Database& database);
+
+/// Once this commits, the other engines look whether their callers' transactions have settled.
+void announceSettled(WriteScope& scope);
 
 } // namespace redrive::engine

@@ -15,6 +15,7 @@ CREATE TABLE epoch_counters (
 
 -- version rises with every save. change_number is set once a transaction has needed attention, and puts it in the
 -- feed. Phases from 20 are closed. progress is a packed record, absent until there is something to say.
+-- On PostgreSQL, engine_id is the engine whose call is under way.
 CREATE TABLE flow_transactions (
     id {ID},
     version BIGINT NOT NULL DEFAULT 1,
@@ -23,6 +24,7 @@ CREATE TABLE flow_transactions (
     step TEXT NOT NULL,
     phase INTEGER NOT NULL,
     due_at BIGINT,
+    engine_id BIGINT,
     parent_id BIGINT,
     order_key TEXT,
     request_key TEXT,
