@@ -177,7 +177,7 @@ void TransactionStore::save(Transaction& transaction, Phase phase, std::optional
     // To a desk, one that is marked, ready or calling is simply under way.
     const auto isUnderWay = [](Phase each) { return each >= Phase::Marked && each <= Phase::Calling; };
     const bool shared = m_database.dialect() == sql::Dialect::Postgres;
-    const auto caller = shared && phase == Phase::Calling ? std::optional(m_scope.engine()) : std::nullopt;
+    const qint64 caller = shared && phase == Phase::Calling ? m_scope.engine() : 0;
     const auto update = [&](const QString& statement, const auto&... more) {
         m_database.defer(statement, more..., transaction.version, transaction.step, phase, dueAt, caller,
                          transaction.changedAt, transaction.packProgress(), transaction.id);
