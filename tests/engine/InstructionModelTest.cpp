@@ -137,6 +137,14 @@ private:
     }
 
     void writeBadly(const engine::TransactionWork& work) {
+        // An outage may end just as an instruction's tries are used up, and must fail nothing.
+        if (m_outage == 0 && !m_spoiltLast && below(40) == 0)
+            m_outage = 3 * (1 + below(2));
+        if (m_outage > 0) {
+            --m_outage;
+            m_spoiltLast = true;
+            throw sql::Failure(sql::Failure::Kind::Disconnected, "away");
+        }
         // Never twice in a row, so that only the broken instruction runs out of tries.
         const int mishap = std::exchange(m_spoiltLast, false) ? -1 : below(24);
         const auto spoil = [&](int crash, int fault, sql::Failure::Kind kind) {
@@ -164,6 +172,8 @@ private:
     qint64 m_broken = 0;
     sql::Failure::Kind m_brokenBy = sql::Failure::Kind::Other;
     bool m_spoiltLast = false;
+    /// How many more writes will find the store away.
+    int m_outage = 0;
 
 public:
     SequentialBank model;

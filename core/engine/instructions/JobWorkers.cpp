@@ -36,7 +36,8 @@ private:
 void writeThrough(Writer& writer, std::mutex& turn, const TransactionWork& work) {
     // Two waiting chunks would share a commit. Commands would wait for both, and then the writer for both workers.
     const std::lock_guard lock(turn);
-    auto kind = sql::Failure::Kind::Transient;
+    // What fails outside the work, such as a commit to a full disk, is the store being away.
+    auto kind = sql::Failure::Kind::Disconnected;
     const Result<> written = writer.writeAndWait([&](WriteScope& scope) {
         try {
             work(scope.database());

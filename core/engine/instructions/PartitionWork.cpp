@@ -93,6 +93,9 @@ void PartitionWork::settleAlone(const Instruction& instruction) {
         };
     };
     const std::optional<sql::Failure> fault = persist(settling(nullptr));
+    // An outage is not this instruction's failure, even if the store is back in time to record one.
+    if (fault && fault->kind() == sql::Failure::Kind::Disconnected)
+        throw sql::Failure(*fault);
     if (const std::optional<sql::Failure> unrecorded = fault ? persist(settling(&*fault)) : std::nullopt)
         throw sql::Failure(*unrecorded);
 }

@@ -23,7 +23,7 @@ public:
     PartitionWork(StoreAccess store, Clock clock, const JobRun& run, const Partition& partition)
         : m_store(std::move(store)), m_clock(std::move(clock)), m_run(run), m_partition(partition) {}
 
-    /// Finishes the partition, unless asked to stop. Throws sql::Failure when not even a failure can be recorded.
+    /// Finishes the partition, unless asked to stop. Throws sql::Failure when the store is away or records nothing.
     /// Any worker can take up a partition that was left at any point.
     void carryOut(const std::stop_token& stop = {});
 
