@@ -106,8 +106,9 @@ private slots:
         QFETCH(QByteArray, expected);
         QTcpServer service;
         QVERIFY(service.listen(QHostAddress::LocalHost));
-        const InboxEngine engine = engineHandling(
-            "<invokeWS uri='http://127.0.0.1:" + QByteArray::number(service.serverPort()) + "/bad" + ending + "'/>");
+        const InboxEngine engine =
+            engineHandling("<invokeWS uri='http://ada:a%40b@127.0.0.1:" + QByteArray::number(service.serverPort()) +
+                           "/bad" + ending + "'/>");
         engine.deliver(DepositsHeader + BadRow);
         for (const QByteArray status : {"503 Busy", "200 OK"}) {
             QTRY_VERIFY_WITH_TIMEOUT(service.hasPendingConnections(), 60'000);
@@ -115,6 +116,7 @@ private slots:
             QByteArray request;
             QTRY_VERIFY_WITH_TIMEOUT(request.append(call->readAll()).contains(expected), 60'000);
             QVERIFY(request.startsWith("POST /bad HTTP"));
+            QVERIFY(request.contains("Authorization: Basic " + QByteArray("ada:a@b").toBase64()));
             call->write("HTTP/1.1 " + status + "\r\nConnection: close\r\nContent-Length: 0\r\n\r\n");
         }
         QCOMPARE(awaitHandler(engine, "done")["tries"].integer(), 2);

@@ -16,9 +16,9 @@ namespace redrive::engine::flows {
 struct CallResult {
     enum class Delivery {
         Answered,
-        NotSent,  ///< It cannot have reached the target.
-        Lost,     ///< The connection broke with no answer.
-        TimedOut, ///< It left, and no answer came in time.
+        NotSent,   ///< It cannot have reached the target.
+        Lost,      ///< The connection broke with no answer.
+        TimedOut,  ///< It left, and no answer came in time.
         Withdrawn, ///< It waited too long for a connection, and never left. No task sees this.
     };
     Delivery delivery = Delivery::Answered;
@@ -26,6 +26,8 @@ struct CallResult {
     QByteArray body;
     /// Whether the target says that it served this from its cache.
     bool replayed = false;
+    /// A kept connection closed under the call, and it went again. The first may have had its effect.
+    bool sentTwice = false;
     /// The Retry-After header.
     Duration retryAfter{};
     /// Why there is no answer.

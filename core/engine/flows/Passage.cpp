@@ -72,8 +72,12 @@ void Passage::answer(const Departure& departure, const CallResult& result) {
     const Flow& flow = *m_configuration.flow(transaction.flow);
     const bool current = m_store.isCurrent(transaction);
     if (result.delivery == CallResult::Delivery::Withdrawn) {
-        if (current)
-            m_store.save(transaction, transaction.heldAt > 0 ? Phase::Held : Phase::Ready, m_scope.now());
+        if (!current)
+            return;
+        m_store.save(transaction, transaction.heldAt > 0 ? Phase::Held : Phase::Ready, m_scope.now());
+        // It can be aborted now, which a desk learns only from the feed.
+        if (transaction.phase == Phase::Ready)
+            m_store.announce(transaction.id);
     } else if (!current)
         m_store.record(transaction, {.title = departure.call.shown,
                                      .note = Text::tr("The answer came after the transaction had moved on."),

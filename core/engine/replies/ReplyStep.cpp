@@ -181,6 +181,7 @@ flows::StepResult ReplyStep::send(Context& context, ReplyWait& wait) const {
 }
 
 flows::StepResult ReplyStep::afterSending(Context& context, ReplyWait& wait) const {
+    wait.repeated = wait.repeated || context.answer->sentTwice;
     Next next = m_carrier->conclude(context, wait);
     if (std::holds_alternative<flows::Done>(next))
         return await(context, wait);

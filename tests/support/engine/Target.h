@@ -21,6 +21,8 @@ public:
         QMap<QString, QString> headers;
         QByteArray body;
         Instant at;
+        /// Numbered from 1.
+        int connection = 0;
     };
     struct Response {
         static constexpr int Never = 0;
@@ -28,6 +30,10 @@ public:
         int status = 200;
         QByteArray body = "{}";
         QByteArray header;
+        /// Otherwise the connection is closed, so that the engine never repeats a call of its own accord.
+        bool keepAlive = false;
+        /// Sent in place of a proper answer, with a pause between the pieces.
+        QByteArrayList raw;
     };
 
     explicit Target(Clock clock);
@@ -37,19 +43,27 @@ public:
     [[nodiscard]] QByteArray url() const { return m_url; }
     /// For the paths that start so: one response a request, and the last from then on. Others get 200.
     void answer(const QString& path, const QList<Response>& responses);
+    /// For every path, on the target's thread.
+    void answerBy(std::function<Response(const Received&)> respond);
+    /// Closes the connections that are open now.
+    void hangUp();
+    [[nodiscard]] int openConnections();
     [[nodiscard]] QList<Received> received(const QString& path = "/") const;
     [[nodiscard]] QStringList paths() const;
     /// "aab": a letter for each request, the same for the same key.
     [[nodiscard]] QString keyPattern(const QString& path = "/") const;
 
 private:
-    void serve(QTcpSocket& socket, QByteArray& bytes);
+    void serve(QTcpSocket& socket, int connection, QByteArray& bytes);
+    [[nodiscard]] Response responseTo(const Received& request);
 
     Clock m_clock;
     QByteArray m_url;
     mutable std::mutex m_mutex;
     QMap<QString, QList<Response>> m_responses;
+    std::function<Response(const Received&)> m_respond;
     QList<Received> m_received;
+    int m_connections = 0;
     std::unique_ptr<QTcpServer> m_server;
     Worker m_thread{"target"};
 };

@@ -2,6 +2,8 @@
 
 #include "tests/support/core/Suite.h"
 
+#include <QCryptographicHash>
+
 namespace redrive::test {
 
 namespace {
@@ -17,7 +19,7 @@ QString runOpenssl(const QStringList& arguments) {
 } // namespace
 
 TlsServer::TlsServer() {
-    const QString key = m_folder.filePath("key.pem");
+    const QString key = keyFile();
     runOpenssl({"req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=test",
                 "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificateFile()});
     m_server.start("openssl", {"s_server", "-www", "-accept", "127.0.0.1:0", "-key", key, "-cert", certificateFile()});
@@ -30,6 +32,12 @@ TlsServer::TlsServer() {
 TlsServer::~TlsServer() {
     m_server.kill();
     m_server.waitForFinished();
+}
+
+QByteArray TlsServer::pinnedKey() const {
+    const QString pem = runOpenssl({"x509", "-noout", "-pubkey", "-in", certificateFile()});
+    const QByteArray key = QByteArray::fromBase64(pem.section("-----", 2, 2).toLatin1());
+    return "sha256//" + QCryptographicHash::hash(key, QCryptographicHash::Sha256).toBase64();
 }
 
 QString TlsServer::fingerprint() const {

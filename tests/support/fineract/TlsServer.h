@@ -15,7 +15,10 @@ public:
 
     [[nodiscard]] QUrl url() const { return m_url; }
     [[nodiscard]] QString certificateFile() const { return m_folder.filePath("certificate.pem"); }
+    [[nodiscard]] QString keyFile() const { return m_folder.filePath("key.pem"); }
     [[nodiscard]] QString fingerprint() const;
+    /// "sha256//…"
+    [[nodiscard]] QByteArray pinnedKey() const;
 
 private:
     QTemporaryDir m_folder;

@@ -43,7 +43,8 @@ struct AnswerParser::Parsing final : beast::http::basic_parser<false> {
             result.replayed = beast::iequals(value, "true");
     }
     size_t on_body_impl(Text bytes, Error&) override {
-        result.body.append(bytes.data(), std::min(qsizetype(bytes.size()), HttpCaller::LargestAnswer - result.body.size()));
+        result.body.append(bytes.data(),
+                           std::min(qsizetype(bytes.size()), HttpCaller::LargestAnswer - result.body.size()));
         return bytes.size();
     }
     size_t on_chunk_body_impl(uint64_t, Text bytes, Error& error) override { return on_body_impl(bytes, error); }
@@ -76,9 +77,14 @@ AnswerParser::State AnswerParser::read(QByteArrayView bytes) {
     m_begun = true;
     m_unread.append(bytes.data(), bytes.size());
     while (!m_unread.empty()) {
+        // Some servers end the status line at the code, where Beast demands a space.
+        if (constexpr size_t CodeEnd = 12;
+            !m_parsing->is_header_done() && m_unread.starts_with("HTTP/") && m_unread.find('\r') == CodeEnd)
+            m_unread.insert(CodeEnd, " ");
         m_unread.erase(0, m_parsing->put(boost::asio::const_buffer(m_unread.data(), m_unread.size()), error));
         if (error)
-            return error == beast::http::error::need_more && m_unread.size() <= LargestHead ? State::Incomplete : State::Broken;
+            return error == beast::http::error::need_more && m_unread.size() <= LargestHead ? State::Incomplete
+                                                                                            : State::Broken;
         if (m_parsing->is_done() && m_parsing->result.status / 100 != 1)
             return State::Complete;
         if (m_parsing->is_done()) // An interim answer, such as 100 Continue.

@@ -45,6 +45,7 @@ void Line::start(HttpCaller::Order order, SteadyTime now) {
     m_order = std::move(order);
     m_deadline = now + m_target.timeout;
     m_left = false;
+    m_sentTwice = false;
     const QByteArray& whole = m_order.call.url;
     const QByteArrayView url(whole.begin(), std::ranges::find(whole, '#'));
     const char* path = std::find_if(url.begin() + url.indexOf("//") + 2, url.end(),
@@ -52,7 +53,8 @@ void Line::start(HttpCaller::Order order, SteadyTime now) {
     if (const QByteArrayView origin(url.begin(), path); origin != m_origin || stale) {
         close();
         m_origin = origin.toByteArray();
-        m_host = QUrl(QString::fromUtf8(m_origin)).adjusted(QUrl::RemoveUserInfo).authority(QUrl::FullyEncoded).toLatin1();
+        m_host =
+            QUrl(QString::fromUtf8(m_origin)).adjusted(QUrl::RemoveUserInfo).authority(QUrl::FullyEncoded).toLatin1();
     }
     writeRequest({path, url.end()});
     m_reused = m_state == State::Open;
@@ -78,7 +80,10 @@ void Line::writeRequest(QByteArrayView path) {
     if (m_target.method == "GET")
         m_request.append("\r\n");
     else
-        m_request.append("Content-Length: ").append(QByteArray::number(call.body.size())).append("\r\n\r\n").append(call.body);
+        m_request.append("Content-Length: ")
+            .append(QByteArray::number(call.body.size()))
+            .append("\r\n\r\n")
+            .append(call.body);
     m_sent = 0;
     m_answer.begin();
 }
@@ -113,7 +118,8 @@ void Line::send() {
     while (m_sent < m_request.size()) {
         size_t count = 0;
         m_left = true;
-        const CURLcode code = curl_easy_send(m_handle, m_request.constData() + m_sent, m_request.size() - m_sent, &count);
+        const CURLcode code =
+            curl_easy_send(m_handle, m_request.constData() + m_sent, m_request.size() - m_sent, &count);
         if (code == CURLE_AGAIN)
             return;
         if (code != CURLE_OK)
@@ -152,6 +158,7 @@ void Line::broke(const QString& problem) {
     // A target may close a kept connection just as a call leaves on it. The call goes once more, under its key.
     if (std::exchange(m_reused, false) && !m_answer.hasBegun()) {
         m_sent = 0;
+        m_sentTwice = true;
         return connect();
     }
     finish({.delivery = m_left ? CallResult::Delivery::Lost : CallResult::Delivery::NotSent, .problem = problem});
@@ -165,6 +172,7 @@ void Line::timeOut() {
 
 void Line::finish(CallResult result) {
     m_request.clear();
+    result.sentTwice = m_sentTwice;
     std::exchange(m_order, {}).finish(std::move(result));
 }
 

@@ -57,6 +57,7 @@ private:
     /// Whether any of this call may have reached the target.
     bool m_left = false;
     bool m_reused = false;
+    bool m_sentTwice = false;
 };
 
 } // namespace redrive::engine::flows

@@ -100,6 +100,8 @@ StepResult Answers::conclude(StepContext& context, const QString& shown, const C
 }
 
 StepResult Answers::judge(const StepContext& context, StepRecord& record, const CallResult& result) const {
+    if (result.sentTwice && result.status / 100 != 2)
+        record.set(Flag::InDoubt);
     if (result.delivery != Delivery::Answered) {
         if (record.is(Flag::Held))
             return waitForChecker(context);

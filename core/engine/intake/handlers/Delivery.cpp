@@ -64,6 +64,8 @@ Result<> callService(const Message& message, const QString& uri, flows::HttpCall
                          isSoap ? soapOf(message) : message.json()};
     call.headers << "Idempotency-Key: rdj-" + QByteArray::number(message.id) + '-' +
                         QByteArray::number(epochMs(message.rejectedAt));
+    if (!url.userInfo().isEmpty())
+        call.headers << "Authorization: Basic " + QString(url.userName() + ':' + url.password()).toUtf8().toBase64();
 
     const auto promise = std::make_shared<std::promise<flows::CallResult>>();
     std::future<flows::CallResult> ended = promise->get_future();
