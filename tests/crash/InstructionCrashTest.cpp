@@ -2,7 +2,7 @@
 #include "core/engine/store/Store.h"
 #include "core/sql/Transaction.h"
 #include "tests/support/core/Postgres.h"
-#include "tests/support/engine/BothStores.h"
+#include "tests/support/core/Suite.h"
 #include "tests/support/engine/EngineProcess.h"
 #include "tests/support/engine/Instructions.h"
 
@@ -24,10 +24,7 @@ class InstructionCrashTest : public QObject {
         (void)admin.send("PUT", "/configurations/name/standing-instructions-partition-size", R"({"value":100})");
         sql::Transaction transaction(database);
         for (int account = 0; account < Accounts; ++account)
-            database.run(
-                "INSERT INTO savings_accounts (client_id, product_id, submitted_on, approved_on, activated_on, "
-                "balance) VALUES (1, 1, ?, ?, ?, ?)",
-                today, today, today, QString("%1.00").arg(Opening));
+            addFundedAccount(database, today, Opening);
         for (int order = 0; order < Orders; ++order)
             (void)engine::insertInstruction(database, {.from = 1 + order % Accounts,
                                                        .to = 1 + (order + 1 + order / Accounts) % Accounts,
@@ -38,11 +35,6 @@ class InstructionCrashTest : public QObject {
                                                        .name = QString::number(order)});
         transaction.commit();
         return today;
-    }
-
-    static bool reaches(sql::Database& database, int handled) {
-        return QTest::qWaitFor([&] { return database.integer("SELECT max(handled) FROM instruction_runs") >= handled; },
-                               120'000);
     }
 
     static void checkBooks(sql::Database& database, const Json& run, int deposited) {
@@ -56,25 +48,7 @@ class InstructionCrashTest : public QObject {
     }
 
 private slots:
-    void initTestCase_data() { onBothStores(); }
-
-    void aKilledEngineGoesOnWhereItWas() {
-        EngineProcess serve(onPostgres() ? newPostgresDatabase() : QUrl{});
-        serve.start();
-        const auto database = must(engine::connectToStore({serve.dataFolder()}));
-        fill(*database, serve.admin());
-        startInstructionJob(serve.admin());
-        for (const int handled : {100, 700, 1300}) {
-            QVERIFY(reaches(*database, handled));
-            serve.kill();
-            serve.start();
-        }
-        checkBooks(*database, awaitInstructionJob(serve.admin()), 0);
-    }
-
     void enginesShareARunBesideEachOthersCommands() {
-        if (!onPostgres())
-            QSKIP("One engine runs on an SQLite store.");
         const QUrl url = newPostgresDatabase();
         EngineProcess first(url);
         EngineProcess second(url);

@@ -8,13 +8,17 @@
 namespace redrive::test {
 
 QUrl newPostgresDatabase() {
-    QUrl url(qEnvironmentVariable("REDRIVE_TEST_POSTGRES"));
+    const QUrl url(qEnvironmentVariable("REDRIVE_TEST_POSTGRES"));
     if (url.isEmpty())
         must<void>(fail(ErrorCode::Unavailable, "No PostgreSQL: run this through tests/support/with-servers."));
+    return newDatabaseOn(url);
+}
+
+QUrl newDatabaseOn(QUrl server) {
     const QString name = "test_" + QUuid::createUuid().toString(QUuid::Id128);
-    must(sql::Database::openServer(url))->execute("CREATE DATABASE " + name);
-    url.setPath('/' + name);
-    return url;
+    must(sql::Database::openServer(server))->execute("CREATE DATABASE " + name);
+    server.setPath('/' + name);
+    return server;
 }
 
 } // namespace redrive::test

@@ -26,8 +26,8 @@ void EngineProcess::launch(QProcess& process, const QStringList& arguments, cons
                   arguments + QStringList{"--data", dataFolder()});
 }
 
-void EngineProcess::start(const QStringList& options) {
-    QStringList arguments{"serve", "--listen", "127.0.0.1:0"};
+void EngineProcess::start(const QStringList& options, int port) {
+    QStringList arguments{"serve", "--listen", "127.0.0.1:" + QString::number(port)};
     if (!m_database.isEmpty())
         arguments << "--database" << m_database.toString();
     launch(m_process, arguments + options, "secret");

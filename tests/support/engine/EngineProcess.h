@@ -20,8 +20,8 @@ public:
     ~EngineProcess();
     Q_DISABLE_COPY_MOVE(EngineProcess)
 
-    /// Waits until it listens, on a new port each time.
-    void start(const QStringList& options = {});
+    /// Waits until it listens, on a new port each time unless one is given.
+    void start(const QStringList& options = {}, int port = 0);
     /// Writes its redrive.toml.
     void configure(const QByteArray& settings) const;
     /// Such as SIGSTOP and SIGCONT.
@@ -31,6 +31,7 @@ public:
     int terminate();
 
     [[nodiscard]] QString dataFolder() const { return m_folder.filePath("store"); }
+    [[nodiscard]] qint64 processId() const { return m_process.processId(); }
     [[nodiscard]] QString log() const;
     [[nodiscard]] Caller admin() const { return {m_baseUrl}; }
     /// Runs another verb on the same store, to its end.

@@ -9,10 +9,9 @@
 
 namespace redrive::test {
 
-TestEngine::TestEngine(TestEngineOptions options)
-    : m_options(std::move(options)), m_databaseUrl(m_options.postgres ? newPostgresDatabase() : QUrl{}) {
+void makeTestStore(const QString& dataFolder, const QUrl& database, Instant now) {
     using engine::Role;
-    const auto store = must(engine::openStore({dataFolder(), m_databaseUrl}, m_options.clock()));
+    const auto store = must(engine::openStore({dataFolder, database}, now));
     const QString hash = must(engine::hashPassword("secret", engine::HashCost::Minimal));
     sql::Transaction transaction(*store);
     engine::setFirstPassword(*store, engine::AdminName, hash);
@@ -22,6 +21,25 @@ TestEngine::TestEngine(TestEngineOptions options)
                                      {"viewer", Role::Viewer}})
         must(engine::addUser(*store, name, role, hash));
     transaction.commit();
+}
+
+void addFundedAccount(sql::Database& database, QDate opened, qint64 balance) {
+    database.run("INSERT INTO savings_accounts (client_id, product_id, submitted_on, approved_on, activated_on, "
+                 "balance) VALUES (1, 1, ?, ?, ?, ?)",
+                 opened, opened, opened, QString("%1.00").arg(balance));
+}
+
+Json mustSucceed(const Caller& caller, const QByteArray& method, const QString& path, const QByteArray& body) {
+    const Reply reply = caller.send(method, path, body);
+    if (reply.status / 100 != 2)
+        must<void>(fail(ErrorCode::Refused,
+                        QString("%1 %2 gave %3: %4").arg(method, path, QString::number(reply.status), reply.body)));
+    return reply.json();
+}
+
+TestEngine::TestEngine(TestEngineOptions options)
+    : m_options(std::move(options)), m_databaseUrl(m_options.postgres ? newPostgresDatabase() : QUrl{}) {
+    makeTestStore(dataFolder(), m_databaseUrl, m_options.clock());
     for (const auto& [name, content] : m_options.files.asKeyValueRange())
         writeFile(name, content);
     start();
@@ -58,11 +76,7 @@ Reply TestEngine::send(const QByteArray& method, const QString& path, const QByt
 }
 
 Json TestEngine::call(const QByteArray& method, const QString& path, const QByteArray& body) const {
-    const Reply reply = send(method, path, body);
-    if (reply.status / 100 != 2)
-        must<void>(fail(ErrorCode::Refused,
-                        QString("%1 %2 gave %3: %4").arg(method, path, QString::number(reply.status), reply.body)));
-    return reply.json();
+    return mustSucceed({m_baseUrl}, method, path, body);
 }
 
 QDate TestEngine::businessDate() const {

@@ -76,6 +76,13 @@ private:
     std::unique_ptr<server::Server> m_server;
 };
 
+/// A new store with a TestEngine's users. An empty address means SQLite.
+void makeTestStore(const QString& dataFolder, const QUrl& database, Instant now);
+/// An active account of client 1, written straight into the store.
+void addFundedAccount(sql::Database& database, QDate opened, qint64 balance);
+/// Fails the test unless the answer is a success.
+Json mustSucceed(const Caller& caller, const QByteArray& method, const QString& path, const QByteArray& body = {});
+
 /// `members` with the date format and locale that the other bodies use.
 [[nodiscard]] QByteArray datedBody(const QString& members);
 /// The body that creates an active client. The external id is left out if empty.
