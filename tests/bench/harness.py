@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -23,6 +24,7 @@ class Engine:
     password: str
     store: Path
     process: int
+    kill_and_start: Callable[[], None] | None = None
 
     @property
     def headers(self) -> dict[str, str]:
@@ -71,16 +73,31 @@ class Bench:
             if sample:
                 subprocess.run([self.program, "sample", *store, "--commands", str(sample)], env=environment,
                                stdout=subprocess.DEVNULL, check=True)
-            serve = [self.program, "serve", *store, "--listen", "127.0.0.1:0"]
+            serve = [self.program, "serve", *store]
             if configuration:
                 Path(folder, "flows.toml").write_text(configuration)
                 serve += ["--config", f"{folder}/flows.toml"]
-            with subprocess.Popen(serve + (["--database", database] if database else []), env=environment,
-                                  stdout=subprocess.PIPE, text=True) as server:
-                try:
-                    yield Engine(first_line(server).removeprefix("listening on "), password, Path(store[1]), server.pid)
-                finally:
+            if database:
+                serve += ["--database", database]
+            servers: list[subprocess.Popen[str]] = []
+
+            def start(address: str) -> str:
+                servers.append(subprocess.Popen([*serve, "--listen", address], env=environment,
+                                                stdout=subprocess.PIPE, text=True))
+                return first_line(servers[-1]).removeprefix("listening on ")
+
+            def kill_and_start() -> None:
+                servers[-1].kill()
+                servers[-1].wait()
+                start(urlsplit(url).netloc)
+
+            try:
+                url = start("127.0.0.1:0")
+                yield Engine(url, password, Path(store[1]), servers[0].pid, kill_and_start)
+            finally:
+                for server in servers:
                     server.terminate()
+                    server.communicate()
 
     @contextmanager
     def postgres(self) -> Iterator[Postgres]:
