@@ -3,6 +3,7 @@ project(Redrive VERSION 0.1.0 LANGUAGES CXX)
 
 option(REDRIVE_TESTS "Build the tests" ON)
 option(REDRIVE_WERROR "Treat warnings as errors" OFF)
+option(REDRIVE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 # Compiling sources in batches makes a clean build four times faster. Names in unnamed namespaces must therefore differ
 # within a target.
 option(CMAKE_UNITY_BUILD "Compile sources in batches" ON)
@@ -41,6 +42,10 @@ add_compile_definitions(REDRIVE_VERSION="${PROJECT_VERSION}")
 # Designated initialisers leave fields at their defaults on purpose. GCC takes a batched source for a header.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
     $<$<BOOL:${REDRIVE_WERROR}>:-Werror>)
+if(REDRIVE_SANITIZE)
+    add_compile_options(-Og -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+endif()
 
 include(packaging/Targets.cmake)
 
@@ -57,6 +62,11 @@ redrive_library(setup app/setup PUBLIC redrive_sql PRIVATE redrive_server spdlog
 
 add_executable(redrivectl)
 redrive_sources(redrivectl app/ctl PRIVATE redrive_setup redrive_desk CLI11::CLI11)
+# A seventh of a busy engine's time goes to the C library's allocator.
+if(NOT REDRIVE_SANITIZE)
+    find_library(Mimalloc mimalloc REQUIRED)
+    target_link_libraries(redrivectl PRIVATE -Wl,--push-state,--no-as-needed ${Mimalloc} -Wl,--pop-state)
+endif()
 
 redrive_library(models ui/models MOC PUBLIC redrive_desk)
 redrive_library(widgets ui/widgets WIDGETS MOC PUBLIC redrive_models Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg redrive_resources)

@@ -4,7 +4,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build lld pkg-config dpkg-dev file libgl-dev libqt6opengl6-dev qt6-base-dev qt6-svg-dev qt6-charts-dev
     qt6-qpa-plugins qtkeychain-qt6-dev libsqlite3-dev libprotozero-dev libpq-dev libqt6sql6-mysql libboost1.81-dev
-    libcli11-dev libcsv-dev libcurl4-openssl-dev libexpected-dev libsimdjson-dev libsodium-dev libspdlog-dev libxlsxwriter-dev
+    libcli11-dev libcsv-dev libcurl4-openssl-dev libexpected-dev libmimalloc-dev libsimdjson-dev libsodium-dev libspdlog-dev libxlsxwriter-dev
     libtomlplusplus-dev libqpid-proton-cpp12-dev librdkafka-dev libssl-dev zlib1g-dev ca-certificates tzdata fonts-inter fonts-dejavu-core)
 
 install_missing() {
@@ -19,12 +19,15 @@ install_missing() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# Builds the named targets, or everything, into build/. Progress goes to standard error.
+build_folder=$root/build${REDRIVE_SANITIZE:+-sanitize}
+
+# Builds the named targets, or everything. Progress goes to standard error.
 build() {
     local strict=OFF
     [ -z "${CI:-}" ] || strict=ON
-    if ! grep -qsx "REDRIVE_WERROR:BOOL=$strict" "$root/build/CMakeCache.txt" || [ ! -f "$root/build/build.ninja" ]; then
-        cmake -S "$root" -B "$root/build" -G Ninja -DREDRIVE_WERROR=$strict -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld >&2
+    if ! grep -qsx "REDRIVE_WERROR:BOOL=$strict" "$build_folder/CMakeCache.txt" || [ ! -f "$build_folder/build.ninja" ]; then
+        cmake -S "$root" -B "$build_folder" -G Ninja -DREDRIVE_WERROR=$strict -DREDRIVE_SANITIZE="${REDRIVE_SANITIZE:+ON}" \
+            -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld >&2
     fi
-    cmake --build "$root/build" --parallel "$(nproc)" ${1:+--target "$@"} >&2
+    cmake --build "$build_folder" --parallel "$(nproc)" ${1:+--target "$@"} >&2
 }

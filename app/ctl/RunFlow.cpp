@@ -44,7 +44,7 @@ Options sendingOptions() {
 }
 
 Result<Exit> planAndRun(desk::Desk& desk, const Arguments& arguments, const desk::PlanRequest& request) {
-    const Result<desk::Plan> plan = desk::makePlan(desk, request);
+    Result<desk::Plan> plan = desk::makePlan(desk, request);
     const Result<double> rate =
         plan.and_then([&](const desk::Plan& made) { return rateOf(arguments, made.suggestedRate); });
     if (!rate)
@@ -56,7 +56,7 @@ Result<Exit> planAndRun(desk::Desk& desk, const Arguments& arguments, const desk
         return reportPlan(arguments, *plan);
     return confirm(arguments, deedOf(*plan))
         .and_then(
-            [&](const QString& reason) { return startRun(desk, *plan, {reason, *rate, !arguments.has("--no-trial")}); })
+            [&](const QString& reason) { return startRun(desk, std::exchange(*plan, {}), {reason, *rate, !arguments.has("--no-trial")}); })
         .and_then([&](desk::RunId id) { return runAndReport(desk, arguments, id); });
 }
 

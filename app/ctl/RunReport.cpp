@@ -4,6 +4,8 @@
 #include "app/ctl/Terminal.h"
 #include "core/domain/Text.h"
 
+#include <numeric>
+
 namespace redrive::ctl {
 
 using namespace desk;
@@ -87,7 +89,9 @@ Exit reportPlan(const Arguments& arguments, const Plan& plan) {
 }
 
 Result<Exit> reportRun(Desk& desk, const Arguments& arguments, const Run& run) {
-    const Result<std::vector<RunItem>> items = runItems(desk, run.id);
+    // In words, only cases with trouble are listed.
+    const bool allWell = run.count(Outcome::Succeeded) == std::reduce(run.outcomes.begin(), run.outcomes.end());
+    const Result<std::vector<RunItem>> items = allWell && !arguments.has("--json") ? std::vector<RunItem>{} : runItems(desk, run.id);
     if (!items)
         return fail(items.error());
     const QString id = QString::number(qint64(run.id));

@@ -6,6 +6,7 @@
 #include <list>
 #include <thread>
 #include <unordered_map>
+#include <sched.h>
 
 namespace redrive::engine::flows {
 
@@ -45,6 +46,9 @@ private:
     };
 
     void serve(const std::stop_token& stop) {
+        // On a busy machine it then takes many answers at each turn, and does not interrupt the writer for each.
+        const sched_param usual{};
+        sched_setscheduler(0, SCHED_BATCH, &usual);
         while (!stop.stop_requested()) {
             for (std::vector<Order>& orders : m_orders.takeWaiting(std::numeric_limits<size_t>::max())) {
                 for (Order& order : orders)

@@ -93,9 +93,7 @@ Result<std::unique_ptr<sql::Database>> connectToStore(const StoreAddress& addres
     if (const QString note = databaseNote(address.dataFolder); QFile::exists(note))
         return readFile(note).and_then(
             [&](const QByteArray& url) { return connectToServer(QUrl::fromEncoded(url.trimmed()), address.engine); });
-    // A commit writes a page of the key index for each command, so small pages make it cheaper.
-    constexpr int PageBytes = 2048;
-    return sql::Database::openFile(storeFile(address.dataFolder), PageBytes);
+    return sql::Database::openFile(storeFile(address.dataFolder));
 }
 
 Result<std::unique_ptr<sql::Database>> openStore(const StoreAddress& address, Instant now) {
