@@ -15,14 +15,6 @@ constexpr int ReaderThreads = 3;
 /// Parsed, a body can be sixteen times its size. One that is larger than this waits its turn as bytes.
 constexpr qsizetype LargestKeptParsed = 4096;
 
-Answer processQueued(const Command& command, WriteScope& scope) {
-    if (command.body.hasValue())
-        return process(scope, command);
-    Command parsed = command;
-    parsed.body = Json::parseOrMissing(command.bytes);
-    return process(scope, parsed);
-}
-
 void resumeHistory(qint64 configurationPrint, WriteScope& scope) {
     joinTeam(scope, configurationPrint);
     startEpoch(scope);
@@ -53,6 +45,24 @@ Result<std::unique_ptr<Engine>> Engine::open(const StoreAddress& address, Clock 
     return engine;
 }
 
+Answer Engine::processQueued(const Command& command, WriteScope& scope) {
+    if (scope.database().dialect() == sql::Dialect::Postgres && !scope.freeKeys().contains(command.key)) {
+        QStringList keys;
+        std::unique_lock lock(m_mutex);
+        for (const KeyInUse& waiting : std::as_const(m_keysInUse)) {
+            if (!scope.freeKeys().contains(waiting.second))
+                keys << waiting.second;
+        }
+        lock.unlock();
+        CommandLog(scope).lookUpAhead(keys);
+    }
+    if (command.body.hasValue())
+        return process(scope, command);
+    Command parsed = command;
+    parsed.body = Json::parseOrMissing(command.bytes);
+    return process(scope, parsed);
+}
+
 void Engine::submit(Command command, Respond respond) {
     const KeyInUse key{command.type, command.key};
     {
@@ -65,7 +75,7 @@ void Engine::submit(Command command, Respond respond) {
     }
     if (command.bytes.size() > LargestKeptParsed)
         command.body = {};
-    m_writer.write(std::bind_front(processQueued, std::move(command)),
+    m_writer.write(std::bind_front(&Engine::processQueued, this, std::move(command)),
                    [this, key, respond = std::move(respond)](Answer answer) {
                        {
                            const std::lock_guard lock(m_mutex);

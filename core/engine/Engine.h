@@ -38,6 +38,8 @@ private:
 
     Engine(const StoreAddress& address, Clock clock, Configuration configuration, std::unique_ptr<FileLock> lock);
 
+    [[nodiscard]] Answer processQueued(const Command& command, WriteScope& scope);
+
     // Members stop in reverse order, so each outlives whatever gives it work.
     std::unique_ptr<FileLock> m_lock;
     Clock m_clock;

@@ -1,4 +1,6 @@
 #include "core/engine/Engine.h"
+#include "core/engine/commands/Catalog.h"
+#include "core/engine/commands/Processing.h"
 #include "tests/engine/Log.h"
 #include "tests/support/core/Postgres.h"
 
@@ -95,6 +97,31 @@ private slots:
         QVERIFY(rows.next());
         QTEST(rows.text(), "key");
         QVERIFY(!rows.next());
+    }
+
+    void aKeyTakenEarlierInTheSameCommitIsNotFree() {
+        const auto make = [](const QString& key) {
+            return engine::Command::make(engine::commandType(u"CREATE", u"CLIENT"), 0, clientBody({2020, 1, 1}),
+                                         {1, "admin", engine::Role::Admin}, key)
+                .value();
+        };
+        std::promise<void> queued;
+        m_engine->writer().write(
+            [ready = queued.get_future().share()](engine::WriteScope&) {
+                ready.wait();
+                return Answer{};
+            },
+            [](const Answer&) {});
+        m_engine->submit(make("first"), [](const Answer&) {});
+        // As a batch or a flow would, after the waiting keys were looked up.
+        m_engine->writer().write([&](engine::WriteScope& scope) { return process(scope, make("shared")); },
+                                 [](const Answer&) {});
+        const Answer answer = engine::awaitAnswer([&](engine::Respond respond) {
+            m_engine->submit(make("shared"), std::move(respond));
+            queued.set_value();
+        });
+        QVERIFY(answer.replayed);
+        QCOMPARE(m_database->integer("SELECT count(*) FROM clients"), 2);
     }
 
     void twoEnginesCannotRunOneFolder() {

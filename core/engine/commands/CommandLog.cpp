@@ -34,7 +34,33 @@ std::optional<LoggedCommand> loggedCommand(sql::Database& database, const char* 
 
 } // namespace
 
+void CommandLog::lookUpAhead(const QStringList& keys) {
+    for (const QString& key : keys)
+        m_scope.freeKeys().insert(key, true);
+    // No key holds a line break.
+    for (sql::Rows rows =
+             m_database.select("SELECT k FROM unnest(string_to_array(?, chr(10))) k, LATERAL (SELECT 1 FROM "
+                               "commands WHERE idempotency_key = k AND deleted = 0 LIMIT 1) holder",
+                               keys.join('\n'));
+         rows.next();)
+        m_scope.freeKeys().insert(rows.text(), false);
+}
+
+void CommandLog::add(const Command& command, const Ending& ending) {
+    const Subject& subject = ending.subject;
+    m_scope.freeKeys().remove(command.key);
+    m_database.defer("INSERT INTO commands (change_number, action_name, entity_name, status, idempotency_key, "
+                     "original_key, target_id, maker_id, made_at, body, status_code, result, resource_id, client_id, "
+                     "group_id, savings_id, currency) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     m_scope.lastChange() + 1, command.type->action, command.type->entity, ending.status, command.key,
+                     command.key, command.targetId, command.maker.id, m_scope.now(), command.bytes,
+                     ending.answer.status, ending.answer.body, subject.resourceId, subject.clientId, subject.groupId,
+                     subject.savingsId, subject.currency);
+    m_scope.countChange();
+}
+
 std::optional<qint64> CommandLog::claim(const Command& command) {
+    m_scope.freeKeys().remove(command.key);
     const std::optional<qint64> id = m_database.insert(
         QStringLiteral("INSERT INTO commands (change_number, action_name, entity_name, status, idempotency_key, "
                        "original_key, target_id, maker_id, made_at, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
@@ -68,9 +94,9 @@ std::vector<qint64> CommandLog::underProcessing() {
 void CommandLog::finish(qint64 id, const Ending& ending) {
     const Subject& subject = ending.subject;
     m_database.defer(QStringLiteral("UPDATE commands SET status = ?, status_code = ?, result = ?, resource_id = ?, "
-                                  "client_id = ?, group_id = ?, savings_id = ?, currency = ? WHERE id = ?"),
-                   ending.status, ending.answer.status, ending.answer.body, subject.resourceId, subject.clientId,
-                   subject.groupId, subject.savingsId, subject.currency, id);
+                                    "client_id = ?, group_id = ?, savings_id = ?, currency = ? WHERE id = ?"),
+                     ending.status, ending.answer.status, ending.answer.body, subject.resourceId, subject.clientId,
+                     subject.groupId, subject.savingsId, subject.currency, id);
 }
 
 bool CommandLog::freeKey(qint64 id, const CommandType& type, const QString& key) {
@@ -81,6 +107,7 @@ bool CommandLog::freeKey(qint64 id, const CommandType& type, const QString& key)
                              .value_or(0);
     for (qint64 number = freed + 1; number <= freed + FreedNamesTried; ++number) {
         const QString name = key + "_RE" + QString::number(number);
+        m_scope.freeKeys().remove(name);
         if (!holderOf(type, name))
             return m_database.run("UPDATE commands SET idempotency_key = ? WHERE id = ?", name, id) > 0;
     }

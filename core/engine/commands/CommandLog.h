@@ -31,6 +31,10 @@ class CommandLog {
 public:
     explicit CommandLog(WriteScope& scope) : m_scope(scope), m_database(scope.database()) {}
 
+    /// On PostgreSQL: fills the scope's `freeKeys` in one round trip.
+    void lookUpAhead(const QStringList& keys);
+    /// Inserts an attempt that has ended, under a key that is known to be free. The unique index still guards it.
+    void add(const Command& command, const Ending& ending);
     /// Inserts the attempt as under processing. Nothing if a row holds its key.
     [[nodiscard]] std::optional<qint64> claim(const Command& command);
     [[nodiscard]] std::optional<LoggedCommand> holderOf(const CommandType& type, const QString& key);

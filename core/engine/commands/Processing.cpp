@@ -40,6 +40,16 @@ Subject merged(const Subject& made, const Subject& known) {
             either(&Subject::savingsId), known.currency};
 }
 
+/// Writes the row once and waits for no answer to that, which is most of a command's time on PostgreSQL.
+Answer processUnderFreeKey(WriteScope& scope, const Command& command) {
+    CommandLog log(scope);
+    Ending ending = runHandler(scope, 0, command, Effect::Keep);
+    log.add(command, ending);
+    if (ending.recoverable)
+        log.freeKey(log.holderOf(*command.type, command.key).value().id, *command.type, command.key);
+    return std::move(ending.answer);
+}
+
 Answer answerRepeat(const LoggedCommand& holder, const Command& command) {
     if (holder.status == CommandStatus::UnderProcessing)
         return Answer::of(underProcessing(command.key));
@@ -55,6 +65,10 @@ Answer answerRepeat(const LoggedCommand& holder, const Command& command) {
 Answer process(WriteScope& scope, const Command& command) {
     CommandLog log(scope);
     const CommandType& type = *command.type;
+    const bool held = !command.maker.isSuperUser() && scope.controls().needsChecker(type.permission());
+    // A hold needs its row's id first, and a control may log commands of its own.
+    if (!held && type.area == CommandType::Area::Ledger && scope.freeKeys().value(command.key))
+        return processUnderFreeKey(scope, command);
     std::optional<qint64> id = log.claim(command);
     if (!id) {
         const LoggedCommand holder = log.holderOf(type, command.key).value();
@@ -66,7 +80,6 @@ Answer process(WriteScope& scope, const Command& command) {
         log.announce(holder.id);
         id = log.claim(command);
     }
-    const bool held = !command.maker.isSuperUser() && scope.controls().needsChecker(type.permission());
     Ending ending = runHandler(scope, *id, command, held ? Effect::HoldForChecker : Effect::Keep);
     log.finish(*id, ending);
     if (ending.recoverable)

@@ -6,6 +6,7 @@ namespace redrive::engine {
 
 void WriteScope::begin() {
     takeWriteTurn(m_database);
+    m_freeKeys.clear();
     // Only commands change the controls, so they hold unless another engine has logged one.
     if (lastChangeIn(m_database) != m_lastChange)
         refresh();

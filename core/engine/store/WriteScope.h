@@ -28,12 +28,16 @@ public:
     /// Records that a row now holds the number after the last.
     void countChange() { ++m_lastChange; }
 
+    /// The idempotency keys that this transaction has looked up ahead, and whether each is still free.
+    [[nodiscard]] QHash<QString, bool>& freeKeys() { return m_freeKeys; }
+
 private:
     sql::Database& m_database;
     Clock m_clock;
     qint64 m_engine;
     qint64 m_lastChange = 0;
     std::optional<Controls> m_controls;
+    QHash<QString, bool> m_freeKeys;
 };
 
 [[nodiscard]] qint64 lastChangeIn(sql::Database& database);
