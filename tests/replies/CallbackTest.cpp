@@ -1,6 +1,7 @@
 #include "core/domain/JsonWriter.h"
 #include "core/server/Server.h"
 #include "tests/replies/Responder.h"
+#include "tests/support/engine/Target.h"
 
 #include <QFile>
 
@@ -117,6 +118,20 @@ private slots:
         QCOMPARE(bench.reach(path, "parked")["retryKey"].text(), "same");
         QCOMPARE(bench.reply(responder.request().correlationId), "matched");
         bench.reach(path, "completed");
+    }
+
+    void anErrorFreesNoKeyOfARequestThatWentTwice() {
+        Target responder(systemNow);
+        responder.answer("/", {{.status = 202, .keepAlive = true}, {Target::Response::HangUp}, {202}});
+        const ReplyBench bench(
+            "[[flow]]\nname = 'pay'\n[[flow.step]]\nname = 'ask'\nreply = { timeout = 60 }\nurl = '" + responder.url() +
+            "'\n");
+        bench.reach(bench.start(), "waiting");
+        const QString path = bench.start();
+        bench.reach(path, "waiting");
+        QCOMPARE(responder.keyPattern(), "abb");
+        bench.reply(responder.received().last().headers["x-correlation-id"].toLatin1(), R"({"status":"ERROR"})");
+        QCOMPARE(bench.reach(path, "parked")["retryKey"].text(), "same");
     }
 
     void aReplyIsNotTakenForAnEditThatItMayNotAnswer() {
