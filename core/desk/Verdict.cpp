@@ -37,7 +37,7 @@ std::map<Reason, Wording> readyWordings() {
                    "run twice."),
           nullptr, Tone::Warning}},
         {Reason::CanApprove,
-         ready(Text::tr("Run now, against today's business date"),
+         ready(Text::tr("Run as soon as they are approved"),
                Text::tr("Approving runs this command now, against the business date {businessDate}."))},
         {Reason::CanApproveAlike,
          {Verdict::Ready, Text::tr("Has a look-alike"), Text::tr("Approved, although each looks like another command"),

@@ -34,13 +34,12 @@ std::optional<Amount> Rows::optionalAmount() {
 Database::Database(Dialect dialect, std::unique_ptr<Connection> connection)
     : m_dialect(dialect), m_connection(std::move(connection)) {}
 
-Result<std::unique_ptr<Database>> Database::openFile(const QString& path, int pageBytes) {
+Result<std::unique_ptr<Database>> Database::openFile(const QString& path) {
     auto connection = connectToFile(path);
     if (!connection)
         return fail(connection.error());
     auto database = std::make_unique<Database>(Dialect::Sqlite, std::move(*connection));
     const Result<> ready = guarded([&] {
-        database->execute(QString("PRAGMA page_size = %1").arg(pageBytes));
         for (const char* pragma :
              {"journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = FAST",
               "temp_store = MEMORY", "cache_size = -16384", "journal_size_limit = 67108864"})

@@ -83,8 +83,8 @@ private:
 /// from a small fixed set, and a statement cannot run again while its Rows are alive.
 class Database {
 public:
-    /// WAL, synchronous FULL, readable by its owner alone. The page size counts only for a new file.
-    [[nodiscard]] static Result<std::unique_ptr<Database>> openFile(const QString& path, int pageBytes = 4096);
+    /// WAL, synchronous FULL, readable by its owner alone.
+    [[nodiscard]] static Result<std::unique_ptr<Database>> openFile(const QString& path);
     /// postgresql://user@host:port/name or mariadb://…; query items are passed to the driver as options.
     [[nodiscard]] static Result<std::unique_ptr<Database>> openServer(const QUrl& url);
     Database(Dialect dialect, std::unique_ptr<Connection> connection);

@@ -1,4 +1,4 @@
-#include "core/desk/sharing/TeamDatabase.h"
+#include "core/client/connections/TeamDatabase.h"
 #include "core/desk/team/Notes.h"
 #include "core/desk/team/Owners.h"
 #include "tests/support/core/Postgres.h"
@@ -20,7 +20,7 @@ private slots:
         m_member.setUserName("ops \"" + m_owner.path().mid(1));
         m_database = must(sql::Database::openServer(m_owner));
         m_database->execute(QString("CREATE ROLE \"%1\" LOGIN").arg(m_member.userName().replace('"', "\"\"")));
-        must(setUpTeam(m_owner, {}, m_member.userName()));
+        must(client::setUpTeam(m_owner, {}, m_member.userName()));
     }
 
     void desksSeeEachOthersWork() {
@@ -151,17 +151,17 @@ private slots:
     }
 
     void anOperatorCannotAlterTheJournal() {
-        const auto team = must(openTeam(m_member, {}));
+        const auto team = must(client::openTeam(m_member, {}));
         for (const char* statement : {"UPDATE journal SET reason = ''", "DELETE FROM journal", "TRUNCATE journal",
                                       "DROP TABLE journal", "ALTER TABLE journal RENAME TO old", "DELETE FROM team",
                                       "INSERT INTO journal (database_user) VALUES ('somebody else')"}) {
             const QString refusal = errorOf(sql::guarded([&] { team->execute(statement); }));
             QVERIFY2(refusal.contains("permission denied") || refusal.contains("must be owner"), statement);
         }
-        QVERIFY_CONTAINS(errorOf(openTeam(m_owner, {})), "could alter");
-        QVERIFY_CONTAINS(errorOf(setUpTeam(m_owner, {}, m_owner.userName())), "neither the owner");
+        QVERIFY_CONTAINS(errorOf(client::openTeam(m_owner, {})), "could alter");
+        QVERIFY_CONTAINS(errorOf(client::setUpTeam(m_owner, {}, m_owner.userName())), "neither the owner");
         m_database->execute("INSERT INTO redrive_team.schema_versions VALUES (999, 'later')");
-        QVERIFY_CONTAINS(errorOf(openTeam(m_member, {})), "newer format");
+        QVERIFY_CONTAINS(errorOf(client::openTeam(m_member, {})), "newer format");
     }
 
     void aDeskCannotSlipOutOfItsTeamOrIntoAnothers() {

@@ -33,7 +33,6 @@ public:
         const auto found = std::ranges::find(*m_ids, id);
         return found == m_ids->end() ? -1 : int(found - m_ids->begin());
     }
-    [[nodiscard]] int rowsInMemory() const { return int(m_pages.size()) * PageSize; }
 
     /// Null until the row has been read, which this asks for. Valid until the event loop runs again.
     [[nodiscard]] const Row* rowAt(int row) const {

@@ -15,7 +15,7 @@ namespace redrive::ui {
 
 namespace {
 
-constexpr int SidebarWidth = 212;
+constexpr int SidebarWidth = 220;
 
 class SidebarItem : public QAbstractButton {
 public:

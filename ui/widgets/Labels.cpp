@@ -142,6 +142,7 @@ void Banner::say(Message message) {
     m_lead->setOrHide(clipped(message.lead, 300));
     m_text->setOrHide(clipped(message.text, 1200));
     m_button->setText(plainCaption(message.deed));
+    m_button->setAutoDefault(!message.deed.isEmpty()); // So that Return presses it while it has the keyboard.
     m_button->setVisible(!message.deed.isEmpty());
     m_onDeed = std::move(message.onDeed);
     show();

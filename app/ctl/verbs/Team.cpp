@@ -1,7 +1,7 @@
 #include "app/ctl/Terminal.h"
 #include "app/ctl/Verb.h"
 #include "core/client/Connection.h"
-#include "core/desk/sharing/TeamDatabase.h"
+#include "core/client/connections/TeamDatabase.h"
 #include "core/domain/Text.h"
 
 namespace redrive::ctl {
@@ -10,7 +10,7 @@ namespace {
 
 Result<Exit> setUpTeam(const Arguments& arguments) {
     const QString role = arguments.text("--role");
-    return desk::setUpTeam(QUrl(arguments.text("--team")), client::withSecretsOfEnvironment({}).teamPassword, role)
+    return client::setUpTeam(QUrl(arguments.text("--team")), client::withSecretsOfEnvironment({}).teamPassword, role)
         .map([&] {
             printLine(
                 Text::tr("The team's tables are ready. Desks join with --team, as %1 or a member of it.").arg(role));

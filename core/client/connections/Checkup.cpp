@@ -6,6 +6,7 @@
 #include "core/client/feeds/ReportLog.h"
 #include "core/client/feeds/TenantCheck.h"
 #include "core/domain/Text.h"
+#include "core/client/connections/TeamDatabase.h"
 
 namespace redrive::client {
 
@@ -127,6 +128,13 @@ Remark onJobs(Api& api, const Account& account) {
     return good(Text::tr("Failed jobs are shown, and can be run again."));
 }
 
+Remark onTeam(const Api& api) {
+    if (!api.connection().hasTeam())
+        return limited(Text::tr("None is named. Fineract ignores keys on approvals, so two desks with no team can approve one item twice."));
+    const auto team = openTeam(api.connection().teamUrl, api.secrets().teamPassword);
+    return team ? good(Text::tr("Runs, holds, the journal, owners and notes are shared.")) : problem(team.error().message);
+}
+
 Checkup examine(Api& api, const Server& server) {
     const Account& account = server.account;
     Checkup checkup{server};
@@ -143,6 +151,8 @@ Checkup examine(Api& api, const Server& server) {
     add(Text::tr("Recoverable errors"), onRecoverableErrors(server));
     add(Text::tr("Business date"), onBusinessDate(server));
     add(Text::tr("Approvals"), onApprovals(server));
+    if (api.connection().hasTeam() || (account.kind == ServerKind::Fineract && server.settings.makerCheckerOn))
+        add(Text::tr("Team"), onTeam(api));
     add(Text::tr("Jobs"), onJobs(api, account));
     if (const std::optional<Duration> age = server.settings.purgeAge)
         add(Text::tr("Purge"),

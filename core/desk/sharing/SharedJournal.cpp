@@ -2,7 +2,7 @@
 
 #include "core/desk/Filter.h"
 #include "core/desk/index/Index.h"
-#include "core/desk/sharing/TeamDatabase.h"
+#include "core/client/connections/TeamDatabase.h"
 #include "core/desk/team/Handover.h"
 #include "core/desk/team/Notes.h"
 #include "core/desk/team/Owners.h"
@@ -69,7 +69,7 @@ void sendEntries(sql::Database& team, const QString& desk, const std::vector<Jou
                                      sql::bound(entry.run >= FirstTeamRun ? entry.run : RunId::None)});
         for (const QString* text : {&entry.user, &entry.action, &entry.queue, &entry.caseId, &entry.reason,
                                     &entry.before, &entry.after, &entry.outcome, &entry.details})
-            values.emplace_back(storableText(*text));
+            values.emplace_back(client::storableText(*text));
     }
     team.runRows("INSERT INTO journal (desk, entry, at, run, user_name, action, queue, case_id, reason, before, after, "
                  "outcome, details) {ROWS} ON CONFLICT DO NOTHING",

@@ -2,7 +2,7 @@
 
 #include "core/desk/index/Index.h"
 #include "core/desk/runs/RunBook.h"
-#include "core/desk/sharing/TeamDatabase.h"
+#include "core/client/connections/TeamDatabase.h"
 #include "core/sql/Packed.h"
 
 namespace redrive::desk {
@@ -15,12 +15,12 @@ constexpr auto RunCursorFact = "team.runs";
 std::vector<sql::Value> readRunRow(sql::Rows& row) {
     return {row.integer(),
             row.integer(),
-            storableText(row.text()),
-            storableText(row.text()),
-            storableText(row.text()),
+            client::storableText(row.text()),
+            client::storableText(row.text()),
+            client::storableText(row.text()),
             row.bytes(),
             row.integer(),
-            storableText(row.text()),
+            client::storableText(row.text()),
             row.integer(),
             sql::bound(row.optionalInteger()),
             row.bytes()};

@@ -4,7 +4,7 @@
 #include "core/desk/index/Index.h"
 #include "core/desk/sharing/SharedJournal.h"
 #include "core/desk/sharing/SharedRuns.h"
-#include "core/desk/sharing/TeamDatabase.h"
+#include "core/client/connections/TeamDatabase.h"
 #include "core/domain/Text.h"
 #include "core/sql/Transaction.h"
 
@@ -45,7 +45,7 @@ Result<> Sharing::withTeam(const std::function<Result<>()>& work) {
 
 Result<> Sharing::join() {
     const client::Connection& connection = m_desk.options().connection;
-    auto opened = openTeam(connection.teamUrl, m_desk.options().secrets.teamPassword);
+    auto opened = client::openTeam(connection.teamUrl, m_desk.options().secrets.teamPassword);
     const Result<QString> storeId = m_desk.read([](Index& index) { return index.server().account.storeId; });
     if (!opened || !storeId)
         return fail(opened ? storeId.error() : opened.error());
@@ -180,7 +180,7 @@ Result<> Sharing::askToStop(RunId run, RunState state, const QString& user) {
     if (!isOn())
         return fail(ErrorCode::Conflict, Text::tr("Run %1 is another desk's.").arg(qint64(run)));
     return withTeam([&] {
-        m_team->run("UPDATE runs SET asked_state = ?, asked_by = ? WHERE id = ?", state, storableText(user), run);
+        m_team->run("UPDATE runs SET asked_state = ?, asked_by = ? WHERE id = ?", state, client::storableText(user), run);
         return Result<>();
     });
 }

@@ -78,10 +78,6 @@ Result<int> assignCause(Desk& desk, Queue queue, const QString& cause, const QSt
     });
 }
 
-Result<QString> ownerOfCause(Desk& desk, Queue queue, const QString& cause) {
-    return desk.read([&](Index& index) { return storedOwner(index, queue, cause); });
-}
-
 Result<QStringList> knownOwners(Desk& desk) {
     return desk.read([](Index& index) {
         QSet<QString> names;

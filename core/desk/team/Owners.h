@@ -13,7 +13,6 @@ class Index;
 [[nodiscard]] Result<int> assignCases(Desk& desk, const CaseRefs& refs, const QString& owner);
 /// The owner of a cause takes its open cases, now and as they come, except those that somebody else owns.
 [[nodiscard]] Result<int> assignCause(Desk& desk, Queue queue, const QString& cause, const QString& owner);
-[[nodiscard]] Result<QString> ownerOfCause(Desk& desk, Queue queue, const QString& cause);
 /// The user who is signed in, and then every owner so far.
 [[nodiscard]] Result<QStringList> knownOwners(Desk& desk);
 

@@ -87,7 +87,7 @@ QLayout* ConnectionForm::serverSide() {
 
 QLayout* ConnectionForm::fineractSide() {
     QLayout* side =
-        column({new Label(tr("FINERACT, ALL OPTIONAL"), Label::Look::Section),
+        column({new Label(tr("OPTIONAL, MOSTLY FOR FINERACT"), Label::Look::Section),
                 captioned(tr("Database"), input("sql", "postgresql://reader@host/fineract_default")),
                 captioned(tr("Its password"), input("sqlPassword")),
                 captioned(tr("Time zone"), input("timeZone", tr("The tenant's, such as Africa/Lagos"))),

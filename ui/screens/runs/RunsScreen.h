@@ -22,9 +22,6 @@ public:
     /// A run's number.
     void open(const QString& run) override;
 
-    /// None while there is no run.
-    [[nodiscard]] desk::RunId shownRun() const { return m_shown; }
-
 protected:
     void refresh() override;
 

@@ -1,9 +1,9 @@
-#include "core/desk/sharing/TeamDatabase.h"
+#include "core/client/connections/TeamDatabase.h"
 
 #include "core/domain/Text.h"
 #include "core/sql/Migrations.h"
 
-namespace redrive::desk {
+namespace redrive::client {
 
 namespace {
 
@@ -77,4 +77,4 @@ Result<std::unique_ptr<sql::Database>> openTeam(const QUrl& url, const QString& 
     });
 }
 
-} // namespace redrive::desk
+} // namespace redrive::client

@@ -2,7 +2,7 @@
 
 #include "core/sql/Database.h"
 
-namespace redrive::desk {
+namespace redrive::client {
 
 /// Makes or upgrades a team's tables, as their owner, and gives `role` an operator's rights on them.
 [[nodiscard]] Result<> setUpTeam(const QUrl& url, const QString& password, const QString& role);
@@ -15,4 +15,4 @@ namespace redrive::desk {
     return text.replace(QChar::Null, QChar::ReplacementCharacter);
 }
 
-} // namespace redrive::desk
+} // namespace redrive::client
