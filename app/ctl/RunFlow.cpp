@@ -55,8 +55,9 @@ Result<Exit> planAndRun(desk::Desk& desk, const Arguments& arguments, const desk
     if (plan->tally[desk::Verdict::Ready] == 0 && !arguments.has("--yes") && hasTerminal())
         return reportPlan(arguments, *plan);
     return confirm(arguments, deedOf(*plan))
-        .and_then(
-            [&](const QString& reason) { return startRun(desk, std::exchange(*plan, {}), {reason, *rate, !arguments.has("--no-trial")}); })
+        .and_then([&](const QString& reason) {
+            return startRun(desk, std::exchange(*plan, {}), {reason, *rate, !arguments.has("--no-trial")});
+        })
         .and_then([&](desk::RunId id) { return runAndReport(desk, arguments, id); });
 }
 

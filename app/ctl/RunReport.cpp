@@ -91,7 +91,8 @@ Exit reportPlan(const Arguments& arguments, const Plan& plan) {
 Result<Exit> reportRun(Desk& desk, const Arguments& arguments, const Run& run) {
     // In words, only cases with trouble are listed.
     const bool allWell = run.count(Outcome::Succeeded) == std::reduce(run.outcomes.begin(), run.outcomes.end());
-    const Result<std::vector<RunItem>> items = allWell && !arguments.has("--json") ? std::vector<RunItem>{} : runItems(desk, run.id);
+    const Result<std::vector<RunItem>> items =
+        allWell && !arguments.has("--json") ? std::vector<RunItem>{} : runItems(desk, run.id);
     if (!items)
         return fail(items.error());
     const QString id = QString::number(qint64(run.id));

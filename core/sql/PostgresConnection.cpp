@@ -86,7 +86,8 @@ public:
 
     QByteArrayList notifications(Duration longest) override {
         QByteArrayList payloads = takeNotifications();
-        if (pollfd socket{PQsocket(session()), POLLIN, 0}; payloads.isEmpty() && poll(&socket, 1, int(longest.count())) > 0)
+        if (pollfd socket{PQsocket(session()), POLLIN, 0};
+            payloads.isEmpty() && poll(&socket, 1, int(longest.count())) > 0)
             payloads = takeNotifications();
         return payloads;
     }
@@ -113,7 +114,8 @@ private:
 
     [[nodiscard]] QString describe(const PGresult* reply) const {
         const char* primary = PQresultErrorField(reply, PG_DIAG_MESSAGE_PRIMARY);
-        return Text::tr("The database reported: %1").arg(firstLine(primary ? primary : PQerrorMessage(m_session.get())));
+        return Text::tr("The database reported: %1")
+            .arg(firstLine(primary ? primary : PQerrorMessage(m_session.get())));
     }
 
     /// Ends the session, and with it the transaction.
@@ -132,7 +134,8 @@ private:
             return reply;
         if (PQstatus(session()) != CONNECTION_OK)
             abandon(reply.get());
-        throw Failure(kinds.value(PQresultErrorField(reply.get(), PG_DIAG_SQLSTATE), Failure::Kind::Other), describe(reply.get()));
+        throw Failure(kinds.value(PQresultErrorField(reply.get(), PG_DIAG_SQLSTATE), Failure::Kind::Other),
+                      describe(reply.get()));
     }
 
     /// Sends the pipeline and returns its last reply. Nobody is there to handle a failure of the first `unheeded`
@@ -147,7 +150,8 @@ private:
                 abandon(last.get());
             const Reply separator(PQgetResult(session()));
         }
-        if (PQresultStatus(Reply(PQgetResult(session())).get()) != PGRES_PIPELINE_SYNC || !PQexitPipelineMode(session()))
+        if (PQresultStatus(Reply(PQgetResult(session())).get()) != PGRES_PIPELINE_SYNC ||
+            !PQexitPipelineMode(session()))
             abandon(last.get());
         return last;
     }
@@ -176,7 +180,8 @@ private:
 
 class PostgresStatement final : public Statement {
 public:
-    PostgresStatement(PostgresConnection& connection, QByteArray name) : m_connection(connection), m_name(std::move(name)) {}
+    PostgresStatement(PostgresConnection& connection, QByteArray name)
+        : m_connection(connection), m_name(std::move(name)) {}
 
     void execute(Use use, Values leading, Values values) override {
         Parameters parameters;
@@ -238,12 +243,10 @@ std::unique_ptr<Statement> PostgresConnection::prepare(const QString& statement)
 
 Result<std::unique_ptr<Connection>> connectToPostgres(const QUrl& url) {
     // libpq passes over an empty value, and takes the last of a repeated name.
-    QList<std::pair<QString, QString>> options{{"host", url.host()},
-                                               {"port", url.port() < 0 ? QString() : QString::number(url.port())},
-                                               {"user", url.userName()},
-                                               {"password", url.password()},
-                                               {"dbname", url.path().mid(1)},
-                                               {"connect_timeout", "10"}};
+    QList<std::pair<QString, QString>> options{
+        {"host", url.host()},          {"port", url.port() < 0 ? QString() : QString::number(url.port())},
+        {"user", url.userName()},      {"password", url.password()},
+        {"dbname", url.path().mid(1)}, {"connect_timeout", "10"}};
     options << QUrlQuery(url).queryItems(QUrl::FullyDecoded) << std::pair<QString, QString>("client_encoding", "UTF8");
     Parameters names;
     Parameters values;
@@ -256,7 +259,8 @@ Result<std::unique_ptr<Connection>> connectToPostgres(const QUrl& url) {
     Session session(PQconnectdbParams(names.starts.data(), values.starts.data(), 0));
     if (PQstatus(session.get()) != CONNECTION_OK)
         return fail(ErrorCode::Unavailable, Text::tr("Cannot open the database %1: %2")
-                        .arg(url.toString(QUrl::RemovePassword | QUrl::RemoveQuery), firstLine(PQerrorMessage(session.get()))));
+                                                .arg(url.toString(QUrl::RemovePassword | QUrl::RemoveQuery),
+                                                     firstLine(PQerrorMessage(session.get()))));
     PQsetNoticeProcessor(session.get(), [](void*, const char*) {}, nullptr);
     return std::make_unique<PostgresConnection>(std::move(session));
 }

@@ -20,7 +20,8 @@ Transaction::Transaction(Database& database, Mode mode) : m_database(database) {
     if (database.dialect() == Dialect::Sqlite)
         control(database, mode == Mode::Write ? QStringLiteral("BEGIN IMMEDIATE") : QStringLiteral("BEGIN"));
     else
-        control(database, mode == Mode::Write ? "BEGIN" : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", Statement::Use::Defer);
+        control(database, mode == Mode::Write ? "BEGIN" : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+                Statement::Use::Defer);
 }
 
 Transaction::~Transaction() {

@@ -155,7 +155,10 @@ private slots:
             if (first.delivery == Delivery::NotSent)
                 return QString("not sent");
             // The same connection again, and then an answer that only the close ends.
-            return QString("%1 %2 %3").arg(first.status).arg(client.call(url).status).arg(client.call(own.url().toEncoded()).status);
+            return QString("%1 %2 %3")
+                .arg(first.status)
+                .arg(client.call(url).status)
+                .arg(client.call(own.url().toEncoded()).status);
         };
         QCOMPARE(outcome(own.certificateFile(), {}), "200 200 200");
         QCOMPARE(outcome({}, own.pinnedKey()), "200 200 200");

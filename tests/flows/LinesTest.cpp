@@ -71,7 +71,8 @@ private slots:
         Follower desk{rig.engine};
         QTRY_COMPARE_WITH_TIMEOUT(desk.in("parked").size(), Parts, PatienceMs);
 
-        rig.target.answer("/a", QList<Target::Response>(Parts / 2, {.keepAlive = true}) << Target::Response{Target::Response::Never});
+        rig.target.answer("/a", QList<Target::Response>(Parts / 2, {.keepAlive = true})
+                                    << Target::Response{Target::Response::Never});
         actOn(rig, "retry", desk.in("parked"));
         QTRY_COMPARE_WITH_TIMEOUT(desk.in("completed").size(), Parts / 2, PatienceMs);
         QTRY_VERIFY_WITH_TIMEOUT(!desk.in("ready").empty(), PatienceMs);
@@ -97,7 +98,10 @@ private slots:
         const auto calls = std::make_shared<std::atomic<int>>(0);
         rig.target.answerBy([calls](const Target::Received& request) -> Target::Response {
             const bool first = ++*calls == 1;
-            return {.status = first ? 503 : request.body.contains("slow") ? Target::Response::Never : 200, .keepAlive = true};
+            return {.status = first                           ? 503
+                              : request.body.contains("slow") ? Target::Response::Never
+                                                              : 200,
+                    .keepAlive = true};
         });
         rig.await(rig.start(R"({"slow":true})"), "parked");
         Follower desk{rig.engine};

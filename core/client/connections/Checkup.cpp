@@ -2,11 +2,11 @@
 
 #include "core/client/Api.h"
 #include "core/client/Routes.h"
+#include "core/client/connections/TeamDatabase.h"
 #include "core/client/feeds/AuditLog.h"
 #include "core/client/feeds/ReportLog.h"
 #include "core/client/feeds/TenantCheck.h"
 #include "core/domain/Text.h"
-#include "core/client/connections/TeamDatabase.h"
 
 namespace redrive::client {
 
@@ -130,9 +130,11 @@ Remark onJobs(Api& api, const Account& account) {
 
 Remark onTeam(const Api& api) {
     if (!api.connection().hasTeam())
-        return limited(Text::tr("None is named. Fineract ignores keys on approvals, so two desks with no team can approve one item twice."));
+        return limited(Text::tr("None is named. Fineract ignores keys on approvals, so two desks with no team can "
+                                "approve one item twice."));
     const auto team = openTeam(api.connection().teamUrl, api.secrets().teamPassword);
-    return team ? good(Text::tr("Runs, holds, the journal, owners and notes are shared.")) : problem(team.error().message);
+    return team ? good(Text::tr("Runs, holds, the journal, owners and notes are shared."))
+                : problem(team.error().message);
 }
 
 Checkup examine(Api& api, const Server& server) {

@@ -7,8 +7,9 @@ namespace redrive::desk {
 
 namespace {
 
-const QString SelectCases = QStringLiteral("SELECT ref, queue, id, first_at, owner, dismissed_at, confirmed_at, "
-                                           "edited_look, edited_target, doubt_item, doubt_attempt, doubt_at, summary FROM cases");
+const QString SelectCases =
+    QStringLiteral("SELECT ref, queue, id, first_at, owner, dismissed_at, confirmed_at, "
+                   "edited_look, edited_target, doubt_item, doubt_attempt, doubt_at, summary FROM cases");
 
 } // namespace
 
@@ -74,7 +75,8 @@ void CaseBook::place(Case changed) {
 }
 
 CaseBook::Marks CaseBook::marksOf(const Case& c) {
-    return {c.owner, c.dismissedAt, c.confirmedAt, c.editedLook, c.editedTarget, c.doubtItem, c.doubtAttempt, c.doubtAt};
+    return {c.owner,        c.dismissedAt, c.confirmedAt,  c.editedLook,
+            c.editedTarget, c.doubtItem,   c.doubtAttempt, c.doubtAt};
 }
 
 void CaseBook::noteMarked(Case& subject, const Before& before) {
@@ -163,9 +165,9 @@ bool CaseBook::flush(qint64 revision) {
     refs.erase(std::unique(refs.begin(), refs.end()), refs.end());
     for (const CaseRef ref : refs) {
         const Case& c = (*this)[ref];
-        m_database.run("INSERT OR REPLACE INTO cases VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)", c.ref, c.queue, c.id, c.firstAt,
-                       c.owner, c.dismissedAt, c.confirmedAt, c.editedLook, c.editedTarget, c.doubtItem, c.doubtAttempt,
-                       c.doubtAt, c.standing == Standing::Forgotten ? QByteArray() : packSummary(c));
+        m_database.run("INSERT OR REPLACE INTO cases VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)", c.ref, c.queue, c.id,
+                       c.firstAt, c.owner, c.dismissedAt, c.confirmedAt, c.editedLook, c.editedTarget, c.doubtItem,
+                       c.doubtAttempt, c.doubtAt, c.standing == Standing::Forgotten ? QByteArray() : packSummary(c));
     }
     m_database.run("INSERT INTO case_changes VALUES (?, ?)", revision, pack(std::tie(refs)));
     return true;

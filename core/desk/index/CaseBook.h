@@ -72,7 +72,8 @@ public:
 
 private:
     /// What this desk records in a case's row.
-    using Marks = std::tuple<QString, std::optional<Instant>, std::optional<Instant>, Print, Print, ItemId, qint64, Instant>;
+    using Marks =
+        std::tuple<QString, std::optional<Instant>, std::optional<Instant>, Print, Print, ItemId, qint64, Instant>;
     struct Before {
         Marks marks;
         RunId heldBy;

@@ -27,7 +27,8 @@ void Holds::loadChanges(qint64 afterRevision, const Change& apply) {
                 set(CaseRef(ref), RunId::None);
         }
     }
-    sql::Rows rows = m_database.select("SELECT changes FROM hold_changes WHERE revision > ? ORDER BY revision", afterRevision);
+    sql::Rows rows =
+        m_database.select("SELECT changes FROM hold_changes WHERE revision > ? ORDER BY revision", afterRevision);
     while (rows.next()) {
         CaseRefs refs;
         std::vector<RunId> runs;

@@ -1,9 +1,9 @@
 #include "core/desk/index/Index.h"
 
 #include "core/desk/index/Packing.h"
+#include "core/desk/runs/RunStore.h"
 #include "core/sql/Migrations.h"
 #include "core/sql/Transaction.h"
-#include "core/desk/runs/RunStore.h"
 
 #include <QScopeGuard>
 
@@ -110,8 +110,8 @@ void Index::markSynced() {
 }
 
 void Index::forgetServerLog() {
-    for (const char* table : {"attempts", "successes", "case_changes", "looks", "case_texts", "server_changes", "traffic", "rejections",
-                              "transactions", "unedited_transactions", "transaction_trails"})
+    for (const char* table : {"attempts", "successes", "case_changes", "looks", "case_texts", "server_changes",
+                              "traffic", "rejections", "transactions", "unedited_transactions", "transaction_trails"})
         m_database->execute(QString("DELETE FROM ") + table);
     m_database->execute("UPDATE cases SET summary = x''");
     m_database->execute("DELETE FROM facts WHERE name LIKE 'feed%'");

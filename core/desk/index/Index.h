@@ -3,9 +3,9 @@
 #include "core/client/Server.h"
 #include "core/desk/index/CaseBook.h"
 #include "core/desk/index/SearchTexts.h"
+#include "core/desk/runs/ItemStore.h"
 #include "core/desk/runs/RunLocks.h"
 #include "core/sql/Database.h"
-#include "core/desk/runs/ItemStore.h"
 
 #include <functional>
 

@@ -1,7 +1,7 @@
 #include "core/desk/index/Packing.h"
 
-#include "core/domain/Text.h"
 #include "core/domain/Packed.h"
+#include "core/domain/Text.h"
 
 namespace redrive::desk {
 

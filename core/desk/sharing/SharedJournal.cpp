@@ -1,8 +1,8 @@
 #include "core/desk/sharing/SharedJournal.h"
 
+#include "core/client/connections/TeamDatabase.h"
 #include "core/desk/Filter.h"
 #include "core/desk/index/Index.h"
-#include "core/client/connections/TeamDatabase.h"
 #include "core/desk/team/Handover.h"
 #include "core/desk/team/Notes.h"
 #include "core/desk/team/Owners.h"

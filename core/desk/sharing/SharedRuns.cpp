@@ -1,8 +1,8 @@
 #include "core/desk/sharing/SharedRuns.h"
 
+#include "core/client/connections/TeamDatabase.h"
 #include "core/desk/index/Index.h"
 #include "core/desk/runs/RunBook.h"
-#include "core/client/connections/TeamDatabase.h"
 #include "core/sql/Packed.h"
 
 namespace redrive::desk {

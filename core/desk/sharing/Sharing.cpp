@@ -1,10 +1,10 @@
 #include "core/desk/sharing/Sharing.h"
 
+#include "core/client/connections/TeamDatabase.h"
 #include "core/desk/Desk.h"
 #include "core/desk/index/Index.h"
 #include "core/desk/sharing/SharedJournal.h"
 #include "core/desk/sharing/SharedRuns.h"
-#include "core/client/connections/TeamDatabase.h"
 #include "core/domain/Text.h"
 #include "core/sql/Transaction.h"
 
@@ -180,7 +180,8 @@ Result<> Sharing::askToStop(RunId run, RunState state, const QString& user) {
     if (!isOn())
         return fail(ErrorCode::Conflict, Text::tr("Run %1 is another desk's.").arg(qint64(run)));
     return withTeam([&] {
-        m_team->run("UPDATE runs SET asked_state = ?, asked_by = ? WHERE id = ?", state, client::storableText(user), run);
+        m_team->run("UPDATE runs SET asked_state = ?, asked_by = ? WHERE id = ?", state, client::storableText(user),
+                    run);
         return Result<>();
     });
 }

@@ -4,9 +4,9 @@
 #include "core/engine/store/TaskQueue.h"
 
 #include <list>
+#include <sched.h>
 #include <thread>
 #include <unordered_map>
-#include <sched.h>
 
 namespace redrive::engine::flows {
 

@@ -149,8 +149,8 @@ std::vector<Deed> deedsFor(const Transaction& transaction) {
     }
 }
 
-Outcome<qint64> intervene(WriteScope& scope, TransactionStore& store, Passage& passage, const Configuration& configuration,
-                          const Intervention& intervention) {
+Outcome<qint64> intervene(WriteScope& scope, TransactionStore& store, Passage& passage,
+                          const Configuration& configuration, const Intervention& intervention) {
     std::optional<Transaction> transaction = store.find(intervention.id);
     if (!transaction)
         return refuse(unknownTransaction(intervention.id));

@@ -38,8 +38,8 @@ struct Intervention {
 };
 
 /// Returns the transaction's new version. A refusal changes nothing.
-[[nodiscard]] Outcome<qint64> intervene(WriteScope& scope, TransactionStore& store, Passage& passage, const Configuration& configuration,
-                                        const Intervention& intervention);
+[[nodiscard]] Outcome<qint64> intervene(WriteScope& scope, TransactionStore& store, Passage& passage,
+                                        const Configuration& configuration, const Intervention& intervention);
 
 [[nodiscard]] ApiError unknownTransaction(qint64 id);
 

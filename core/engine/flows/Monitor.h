@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/engine/flows/HttpCaller.h"
+#include "core/engine/flows/Pace.h"
 #include "core/engine/flows/Passage.h"
 #include "core/engine/flows/Watchers.h"
 #include "core/engine/store/Writer.h"
-#include "core/engine/flows/Pace.h"
 
 #include <QThreadPool>
 

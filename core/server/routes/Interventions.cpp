@@ -99,7 +99,8 @@ void actOnMany(engine::Engine& engine, const Request& request, const engine::Res
         return respond(Answer::of(
             badAction("items", Text::tr("Give from 1 to %1 items.").arg(countText(MostInterventions))).value()));
     engine.monitor().act(
-        [&engine, terms = *terms, items = std::move(items)](engine::WriteScope& scope, TransactionStore& store, Passage& passage) {
+        [&engine, terms = *terms, items = std::move(items)](engine::WriteScope& scope, TransactionStore& store,
+                                                            Passage& passage) {
             JsonArray results;
             for (const Json& item : items) {
                 const qint64 id = item["id"].integer().value_or(0);

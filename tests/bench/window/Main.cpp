@@ -5,11 +5,11 @@
 
 #include "core/desk/Cases.h"
 #include "core/domain/JsonWriter.h"
+#include "tests/bench/window/Stalls.h"
+#include "tests/bench/window/Tour.h"
 #include "ui/models/Session.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/shell/Workspace.h"
-#include "tests/bench/window/Stalls.h"
-#include "tests/bench/window/Tour.h"
 
 #include <QApplication>
 #include <QPushButton>

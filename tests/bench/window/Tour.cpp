@@ -40,7 +40,9 @@ JsonObject timed(const std::function<void()>& step) {
 JsonObject tour(ui::Workspace& workspace, ui::Session& session) {
     session.setPollInterval(1h);
     JsonObject steps;
-    const auto take = [&](const QString& name, const std::function<void()>& step) { steps.add(name.toUtf8(), timed(step)); };
+    const auto take = [&](const QString& name, const std::function<void()>& step) {
+        steps.add(name.toUtf8(), timed(step));
+    };
     runEventsFor(2s);
     for (const ui::ScreenEntry& entry : workspace.entries())
         take("open " + entry.id, [&] { workspace.showScreen(entry.id); });
