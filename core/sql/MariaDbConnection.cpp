@@ -106,7 +106,7 @@ Result<std::unique_ptr<Connection>> connectToMariaDb(const QUrl& url) {
     handle.setUserName(url.userName());
     handle.setPassword(url.password());
     handle.setDatabaseName(url.path().mid(1));
-    QStringList options{"MYSQL_OPT_CONNECT_TIMEOUT=10"};
+    QStringList options{"MYSQL_OPT_CONNECT_TIMEOUT=10", "MYSQL_OPT_READ_TIMEOUT=40"};
     for (const auto& [name, value] : QUrlQuery(url).queryItems(QUrl::FullyDecoded))
         options << name + '=' + value;
     handle.setConnectOptions(options.join(';'));

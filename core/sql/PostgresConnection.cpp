@@ -244,9 +244,16 @@ std::unique_ptr<Statement> PostgresConnection::prepare(const QString& statement)
 Result<std::unique_ptr<Connection>> connectToPostgres(const QUrl& url) {
     // libpq passes over an empty value, and takes the last of a repeated name.
     QList<std::pair<QString, QString>> options{
-        {"host", url.host()},          {"port", url.port() < 0 ? QString() : QString::number(url.port())},
-        {"user", url.userName()},      {"password", url.password()},
-        {"dbname", url.path().mid(1)}, {"connect_timeout", "10"}};
+        {"host", url.host()},
+        {"port", url.port() < 0 ? QString() : QString::number(url.port())},
+        {"user", url.userName()},
+        {"password", url.password()},
+        {"dbname", url.path().mid(1)},
+        {"connect_timeout", "10"},
+        // Or a database that vanishes from the network holds a statement for many minutes.
+        {"keepalives_idle", "20"},
+        {"keepalives_interval", "5"},
+        {"tcp_user_timeout", "40000"}};
     options << QUrlQuery(url).queryItems(QUrl::FullyDecoded) << std::pair<QString, QString>("client_encoding", "UTF8");
     Parameters names;
     Parameters values;

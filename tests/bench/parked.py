@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -36,12 +37,12 @@ def payload(number: int) -> bytes:
 
 
 @contextmanager
-def sink_of(bench: Bench) -> Iterator[Engine]:
-    if not bench.peers:
-        raise SystemExit("a retry delivers to sink.js, so it needs --peers")
-    with subprocess.Popen(["node", bench.peers / "sink.js"], stdout=subprocess.PIPE, text=True) as sink:
+def sink_of(bench: Bench, delay: float) -> Iterator[Engine]:
+    own = [sys.executable, str(Path(__file__).with_name("sink.py")), str(delay)]
+    command = ["node", str(bench.peers / "sink.js")] if bench.peers and not delay else own
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as sink:
         try:
-            yield Engine(f"http://127.0.0.1:{first_line(sink)}", "", bench.peers, sink.pid)
+            yield Engine(f"http://127.0.0.1:{first_line(sink)}", "", Path(), sink.pid)
         finally:
             sink.terminate()
 
@@ -76,9 +77,9 @@ class Backlog:
 
 
 @contextmanager
-def backlog_of(bench: Bench, size: int) -> Iterator[Backlog]:
+def backlog_of(bench: Bench, size: int, database: str | None = None, delay: float = 0) -> Iterator[Backlog]:
     """Transactions that have really failed, which the desk has seen, and a target that is well again."""
-    with sink_of(bench) as sink, bench.engine(configuration=FLOW.format(sink=sink.url)) as engine, \
+    with sink_of(bench, delay) as sink, bench.engine(database, configuration=FLOW.format(sink=sink.url)) as engine, \
             tempfile.TemporaryDirectory(prefix="redrive-bench-") as state:
         backlog = Backlog(bench.program, engine, sink, state)
         sink.post("/_status/503")

@@ -35,11 +35,6 @@ QStringList sessionSettings(sql::Dialect dialect) {
 SqlLog::SqlLog(QUrl url, const QString& password) : m_url(std::move(url)) {
     if (!password.isEmpty())
         m_url.setPassword(password, QUrl::DecodedMode);
-    // Without these, a database that vanishes from the network would hold a read for many minutes.
-    const QString patience = m_url.scheme().startsWith(u"postgres")
-                                 ? "keepalives_idle=20&keepalives_interval=5&keepalives_count=4&tcp_user_timeout=40000"
-                                 : "MYSQL_OPT_READ_TIMEOUT=40";
-    m_url.setQuery(m_url.hasQuery() ? patience + '&' + m_url.query() : patience);
 }
 
 SqlLog::~SqlLog() = default;

@@ -23,8 +23,8 @@ class Figures:
     whole_command_rate: float = 0
 
 
-def retry_all(bench: Bench, size: int) -> Figures:
-    with backlog_of(bench, size) as backlog:
+def retry_all(bench: Bench, size: int, database: str | None = None) -> Figures:
+    with backlog_of(bench, size, database) as backlog:
         began = time.perf_counter()
         with backlog.retry_all() as desk:
             first_line(desk)
@@ -41,6 +41,8 @@ def retry_all(bench: Bench, size: int) -> Figures:
 
 
 def peers_figures(bench: Bench, size: int) -> dict[str, Figures]:
+    if not bench.peers:
+        return {}
     chosen = [f"--peer={os.environ['BULK_RETRY_PEERS']}"] if "BULK_RETRY_PEERS" in os.environ else []
     return {name: Figures(peer["itemsPerSec"], peer["workerPeakRssMb"] + peer["serverMb"])
             for name, peer in bench.peer("bulk-retry.js", str(size), "--runs=1", *chosen)["peers"].items()}
@@ -56,6 +58,11 @@ def run(bench: Bench) -> None:
             rates = [turn[name].rate for turn in turns]
             print(f"  {name:<22}{figures.rate:>9,.0f}  ({min(rates):,.0f} to {max(rates):,.0f})  {figures.megabytes:,.0f} MB")
         ours = medians.pop("Redrive")
+        if not medians:
+            continue
         best = max(medians.values(), key=lambda figures: figures.rate)
         print(f"  {ours.rate / best.rate:.2f}x the best peer, in {ours.megabytes / best.megabytes:.2f} of its memory; "
               f"the whole command {ours.whole_command_rate:,.0f}, {ours.whole_command_rate / best.rate:.2f}x", flush=True)
+    with bench.postgres() as postgres:
+        rate = retry_all(bench, SIZES[0], postgres.new_database()).rate
+    print(f"bulk-retry: on PostgreSQL, {rate:,.0f} a second of {SIZES[0]:,}", flush=True)

@@ -56,6 +56,8 @@ def recover(bench: Bench, kill: Callable[[Backlog, Desk], Desk]) -> Recovery:
 
 
 def peers_recoveries(bench: Bench) -> dict[str, Recovery]:
+    if not bench.peers:
+        return {}
     peers = bench.peer("bulk-retry.js", str(SIZE), "--runs=1", "--kill", "--fast-recovery", f"--peer={PEERS}")["peers"]
     runs = {name: peer["runs"][0] for name, peer in peers.items()}
     return {name: Recovery(each["secondsToLastDelivery"] or float("inf"), each["duplicates"], each["deliveredAtKill"])
@@ -67,12 +69,12 @@ def run(bench: Bench) -> None:
     turns = [{name: recover(bench, kill) for name, kill in ours.items()} | peers_recoveries(bench)
              for _ in range(bench.runs)]
     medians = {name: statistics.median(turn[name].seconds for turn in turns) for name in turns[0]}
-    best_peer = min(seconds for name, seconds in medians.items() if name not in ours)
+    best_peer = min((seconds for name, seconds in medians.items() if name not in ours), default=0)
     print(f"kill-recovery: seconds from the kill to the last new delivery, of {SIZE:,}")
     for name, median in medians.items():
         seconds = [turn[name].seconds for turn in turns]
         duplicates = [turn[name].duplicates for turn in turns]
         killed_at = statistics.median(turn[name].delivered_at_kill for turn in turns)
-        ratio = f"  {median / best_peer:.2f} of the best peer's time" if name in ours else ""
+        ratio = f"  {median / best_peer:.2f} of the best peer's time" if name in ours and best_peer else ""
         print(f"  {name:<24}{median:>6.2f}  ({min(seconds):.2f} to {max(seconds):.2f})  killed at {killed_at:,.0f}, "
               f"{min(duplicates):,} to {max(duplicates):,} duplicates{ratio}", flush=True)
