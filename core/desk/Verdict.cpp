@@ -109,7 +109,7 @@ std::map<Reason, Wording> blockedWordings() {
              Text::tr("Sending an old date change could move the date back. Set the business date itself instead."))},
         {Reason::NoPermission,
          blocked(Text::tr("No permission"), Text::tr("You lack the permission"),
-                 Text::tr("{user} lacks the permission to do this to {permission}. Ask an administrator."))},
+                 Text::tr("{user} may not do this. Ask an administrator for the rights on {permission}."))},
         {Reason::ReadOnlyNode, blocked(Text::tr("Read-only server"), Text::tr("This server takes no changes"),
                                        Text::tr("This node is read-only. Connect to one that takes changes."))},
         {Reason::TooYoung,

@@ -21,7 +21,7 @@ foreach(layer core/domain core/sql core/engine core/server core/client core/desk
         foreach(include ${includes})
             if(include MATCHES "\"|<(app|core|ui|tests)/" AND NOT include MATCHES "\"(${allowed})/[A-Za-z/]+\\.h\"")
                 message(SEND_ERROR "${file} may not have ${include}")
-            elseif(NOT layer STREQUAL ui AND include MATCHES "<${widget_headers}>" AND NOT include MATCHES "Q(String|ByteArray)View")
+            elseif(NOT layer STREQUAL ui AND include MATCHES "<${widget_headers}>" AND NOT include MATCHES "Q(AnyString|String|ByteArray)View")
                 message(SEND_ERROR "${file} may not use widgets: ${include}")
             endif()
         endforeach()

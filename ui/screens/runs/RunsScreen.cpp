@@ -19,7 +19,7 @@ namespace {
 
 Columns<Run> runColumns(const Session& session) {
     return {
-        {{.id = "id", .title = Text::tr("Run"), .width = 54},
+        {{.id = "id", .title = Text::tr("Run"), .width = 76},
          [](const Run& run) { return Cell{.text = QString::number(qint64(run.id)), .look = Cell::Look::Muted}; }},
         {{.id = "title", .title = Text::tr("Deed and reason"), .width = 220, .stretch = 1},
          [](const Run& run) {
