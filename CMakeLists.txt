@@ -64,8 +64,8 @@ add_executable(redrivectl)
 redrive_sources(redrivectl app/ctl PRIVATE redrive_setup redrive_desk CLI11::CLI11)
 # A seventh of a busy engine's time goes to the C library's allocator.
 if(NOT REDRIVE_SANITIZE)
-    find_library(Mimalloc mimalloc REQUIRED)
-    target_link_libraries(redrivectl PRIVATE -Wl,--push-state,--no-as-needed ${Mimalloc} -Wl,--pop-state)
+    find_library(Jemalloc jemalloc REQUIRED)
+    target_link_libraries(redrivectl PRIVATE -Wl,--push-state,--no-as-needed ${Jemalloc} -Wl,--pop-state)
 endif()
 
 redrive_library(models ui/models MOC PUBLIC redrive_desk)

@@ -6,6 +6,9 @@
 
 namespace redrive {
 
+/// The engine's 503 for a commit that may have landed.
+inline constexpr auto CommitInDoubt = "error.msg.commit.in.doubt";
+
 struct ApiProblem {
     QString code;
     QString message;

@@ -2,7 +2,7 @@
 
 #include "core/domain/Result.h"
 #include "core/engine/Answer.h"
-#include "core/engine/access/Origin.h"
+#include "core/engine/access/Visitor.h"
 #include "core/server/Traffic.h"
 
 #include <chrono>
@@ -42,7 +42,7 @@ struct HttpRequest {
     std::optional<QByteArray> idempotencyKey;
     QByteArray correlationId;
     QByteArray body;
-    std::shared_ptr<engine::Origin> origin;
+    std::shared_ptr<engine::Visitor> visitor;
 };
 
 /// HTTP/1.1, served by one thread.

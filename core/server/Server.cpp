@@ -93,11 +93,11 @@ void Server::signIn(HttpRequest http, Request request, Stage next, engine::Respo
     if (http.idempotencyKey)
         request.key = QString::fromUtf8(*http.idempotencyKey);
 
-    if (std::optional<engine::User> user = m_engine->signIn().remembered(*credentials, *http.origin)) {
+    if (std::optional<engine::User> user = m_engine->signIn().remembered(*credentials, *http.visitor)) {
         request.user = std::move(*user);
         return (this->*next)(std::move(request), std::move(respond));
     }
-    m_engine->signIn().verify(*credentials, http.origin,
+    m_engine->signIn().verify(*credentials, http.visitor,
                               [this, request, next, respond](const engine::SignIn::Verdict& user) mutable {
                                   if (!user)
                                       return respond(user.error());

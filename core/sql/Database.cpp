@@ -40,9 +40,8 @@ Result<std::unique_ptr<Database>> Database::openFile(const QString& path) {
         return fail(connection.error());
     auto database = std::make_unique<Database>(Dialect::Sqlite, std::move(*connection));
     const Result<> ready = guarded([&] {
-        for (const char* pragma :
-             {"journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = FAST",
-              "temp_store = MEMORY", "cache_size = -16384", "journal_size_limit = 67108864"})
+        for (const char* pragma : {"page_size = 8192", "journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON",
+                                   "secure_delete = FAST", "temp_store = MEMORY", "journal_size_limit = 67108864"})
             database->execute(QString("PRAGMA ") + pragma);
     });
     if (!ready)

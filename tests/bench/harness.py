@@ -109,7 +109,9 @@ class Bench:
     def peer(self, script: str, *arguments: str) -> Any:
         """The figures that a peer's script prints last."""
         assert self.peers
+        os.sync()  # Before and after, so that neither side waits for the other's writes.
         printed = subprocess.run(["node", self.peers / script, *arguments], stdout=subprocess.PIPE, text=True, check=True)
+        os.sync()
         return json.loads(printed.stdout.splitlines()[-1])
 
     def compare(self, title: str, ours: dict[str, Callable[[], float]], peer: Callable[[], float]) -> None:

@@ -1,3 +1,4 @@
+#include "core/domain/ApiError.h"
 #include "tests/support/core/Suite.h"
 #include "tests/support/desk/Failures.h"
 #include "tests/support/desk/FaultyProxy.h"
@@ -218,6 +219,16 @@ private slots:
         proxy.setHandler(
             [&](const auto&, const auto& forward) { return random.bounded(25) == 0 ? Reply{503} : forward(); });
         QCOMPARE(summaryOf(TestDesk(proxy.baseUrl()).retryAll({.newKey = true})), "finished: 180 succeeded");
+    }
+
+    void aCommitInDoubtThatLandedIsRecordedAsThisRunsSuccess() {
+        Morning morning(5);
+        morning.proxy.setHandler([](const auto&, const auto& forward) {
+            forward();
+            return Reply{503, ApiError::plain(503, {CommitInDoubt, "It may have been stored."}).envelope()};
+        });
+        QCOMPARE(summaryOf(morning.desk.retryAll()), "finished: 5 succeeded");
+        QCOMPARE(morning.proxy.commands().size(), 5);
     }
 
     void neverGoesFasterThanTheRate() {

@@ -24,8 +24,8 @@ class WriterTest : public QObject {
     }
     qint64 marks() { return *m_database->integer("SELECT count(*) FROM marks"); }
 
-    /// Has the works share one transaction, and returns their statuses.
-    QList<int> together(const std::vector<engine::Writer::Work>& works) {
+    /// Has the works share one transaction, and returns their statuses and error codes.
+    QStringList together(const std::vector<engine::Writer::Work>& works) {
         std::promise<void> queued;
         m_engine->writer().write(
             [ready = queued.get_future().share()](engine::WriteScope&) {
@@ -33,9 +33,14 @@ class WriterTest : public QObject {
                 return Answer{};
             },
             [](const Answer&) {});
-        QList<int> statuses;
+        QStringList statuses;
         for (const auto& work : works)
-            m_engine->writer().write(work, [&](const Answer& answer) { statuses << answer.status; });
+            m_engine->writer().write(work, [&](const Answer& answer) {
+                statuses << QString("%1 %2")
+                                .arg(answer.status)
+                                .arg(ApiError::fromAnswer(answer.status, answer.body).code)
+                                .trimmed();
+            });
         engine::awaitAnswer([&](engine::Respond respond) {
             m_engine->writer().write([](engine::WriteScope&) { return Answer{}; }, std::move(respond));
             queued.set_value();
@@ -58,15 +63,16 @@ private slots:
     }
 
     void aFailedTaskDoesNotTakeItsNeighboursWithIt() {
-        QCOMPARE(together({inserting(1), inserting(1), inserting(2)}), (QList{200, 503, 200}));
+        QCOMPARE(together({inserting(1), inserting(1), inserting(2)}),
+                 (QStringList{"200", "503 error.msg.platform.service.unavailable", "200"}));
         QCOMPARE(marks(), 2);
     }
 
     void nobodyIsToldOfSuccessWhenTheCommitFails() {
         constexpr qint64 NoSuchUser = 99;
-        QCOMPARE(together({inserting(1), inserting(2, NoSuchUser)}), (QList{503, 503}));
+        QCOMPARE(together({inserting(1), inserting(2, NoSuchUser)}), QStringList(2, "503 error.msg.commit.in.doubt"));
         QCOMPARE(marks(), 0);
-        QCOMPARE(together({inserting(1)}), QList{200});
+        QCOMPARE(together({inserting(1)}), QStringList{"200"});
         QCOMPARE(marks(), 1);
     }
 

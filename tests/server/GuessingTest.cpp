@@ -71,7 +71,7 @@ private slots:
                 const int status = Caller{engine.baseUrl(), "admin", password}.send("GET", "/clients").status;
                 (status == 401 || status == 429 ? refused : admitted)++;
             });
-        const auto origin = std::make_shared<engine::Origin>(engine::Origin{"127.0.0.1"});
+        const auto visitor = std::make_shared<engine::Visitor>(engine::Visitor{"127.0.0.1"});
         QTRY_VERIFY_WITH_TIMEOUT(refused >= Turns::FreeGuesses, 60'000);
         QCOMPARE((Caller{.baseUrl = engine.baseUrl(), .from = "127.0.0.2"}.send("GET", "/clients").status), 200);
         QCOMPARE(engine.send("GET", "/clients", {}, {}, "viewer").status, 200);
@@ -81,11 +81,11 @@ private slots:
         // The right password gets in from the guesser's address too, but no quicker than a wrong one is refused.
         engine::SignIn& signIn = engine.engine().signIn();
         std::promise<bool> verified;
-        signIn.verify({"admin", "secret"}, origin, [&](const auto& user) { verified.set_value(user.has_value()); });
+        signIn.verify({"admin", "secret"}, visitor, [&](const auto& user) { verified.set_value(user.has_value()); });
         QVERIFY(verified.get_future().get());
-        engine::Origin newConnection{"127.0.0.1"};
+        engine::Visitor newConnection{"127.0.0.1"};
         QVERIFY(!signIn.remembered({"admin", "secret"}, newConnection));
-        QVERIFY(signIn.remembered({"admin", "secret"}, *origin));
+        QVERIFY(signIn.remembered({"admin", "secret"}, *visitor));
     }
 };
 

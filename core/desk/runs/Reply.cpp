@@ -35,7 +35,8 @@ Reply replyOf(const client::Request& request, const client::Answer& answer) {
         return {Refused,
                 {ErrorCode::Refused, Text::tr("The server replayed a stored failure: %1").arg(refusal.summary())}};
     // A proxy can answer 503 after passing the request on, which matters only where no key guards a repeat.
-    if (answer.status >= 500 && (answer.status != 503 || (!request.repeatable && refusal.code.isEmpty())))
+    const bool mayHaveRun = refusal.code == CommitInDoubt || (!request.repeatable && refusal.code.isEmpty());
+    if (answer.status >= 500 && (answer.status != 503 || mayHaveRun))
         return {Lost, std::move(problem)};
     const bool away = problem.code == ErrorCode::Unavailable || problem.code == ErrorCode::SignIn;
     return {away ? NotRun : Refused, std::move(problem)};

@@ -25,21 +25,21 @@ QByteArray SignIn::digestOf(const Credentials& credentials) const {
     return digest;
 }
 
-std::optional<User> SignIn::remembered(const Credentials& credentials, Origin& origin) const {
+std::optional<User> SignIn::remembered(const Credentials& credentials, Visitor& visitor) const {
     const QByteArray digest = digestOf(credentials);
     const std::lock_guard lock(m_mutex);
     const auto known = m_known.constFind(digest);
     if (known == m_known.cend())
         return std::nullopt;
-    if (origin.proven != digest && !known->account.hash.isEmpty() &&
-        (!known->addresses.contains(origin.address) || m_turns.isSuspect(origin.address, credentials.name)))
+    if (visitor.proven != digest && !known->account.hash.isEmpty() &&
+        (!known->addresses.contains(visitor.address) || m_turns.isSuspect(visitor.address, credentials.name)))
         return std::nullopt;
-    origin.proven = digest;
+    visitor.proven = digest;
     return known->account.user;
 }
 
-void SignIn::verify(const Credentials& credentials, const std::shared_ptr<Origin>& origin, Done done) {
-    const Turns::Attempt attempt{origin->address, credentials.name, digestOf(credentials)};
+void SignIn::verify(const Credentials& credentials, const std::shared_ptr<Visitor>& visitor, Done done) {
+    const Turns::Attempt attempt{visitor->address, credentials.name, digestOf(credentials)};
     const std::pair key(attempt.address, attempt.digest);
     std::unique_lock lock(m_mutex);
     const bool sharesATurn = m_checks.contains(key) && !m_turns.isSuspect(attempt.address, attempt.name);
@@ -52,7 +52,7 @@ void SignIn::verify(const Credentials& credentials, const std::shared_ptr<Origin
     }
     Check& check = m_checks[key];
     check.password = credentials.password;
-    check.callers.emplace_back(origin, std::move(done));
+    check.callers.emplace_back(visitor, std::move(done));
     m_joined.notify_one();
 }
 
@@ -109,8 +109,8 @@ void SignIn::settle(const Turns::Attempt& attempt) {
     }
     const Check checked = m_checks.take(key);
     lock.unlock();
-    for (const auto& [origin, done] : checked.callers) {
-        origin->proven = account ? attempt.digest : QByteArray();
+    for (const auto& [visitor, done] : checked.callers) {
+        visitor->proven = account ? attempt.digest : QByteArray();
         done(account.map([](const Account& found) { return found.user; }));
     }
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/engine/access/Origin.h"
 #include "core/engine/access/Turns.h"
 #include "core/engine/access/Users.h"
+#include "core/engine/access/Visitor.h"
 #include "core/engine/store/Readers.h"
 
 #include <QHash>
@@ -26,8 +26,8 @@ public:
     explicit SignIn(const StoreAddress& address);
 
     /// The user, if the credentials need not wait for a turn.
-    [[nodiscard]] std::optional<User> remembered(const Credentials& credentials, Origin& origin) const;
-    void verify(const Credentials& credentials, const std::shared_ptr<Origin>& origin, Done done);
+    [[nodiscard]] std::optional<User> remembered(const Credentials& credentials, Visitor& visitor) const;
+    void verify(const Credentials& credentials, const std::shared_ptr<Visitor>& visitor, Done done);
     /// Lets `user` in with this random secret while the engine runs. It is never stored.
     void admit(const User& user, const QString& secret);
 
@@ -40,7 +40,7 @@ private:
     /// A client's first requests arrive together, and share one check.
     struct Check {
         QString password;
-        std::vector<std::pair<std::shared_ptr<Origin>, Done>> callers;
+        std::vector<std::pair<std::shared_ptr<Visitor>, Done>> callers;
     };
 
     [[nodiscard]] QByteArray digestOf(const Credentials& credentials) const;

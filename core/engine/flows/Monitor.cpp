@@ -129,7 +129,7 @@ void Monitor::serve(const std::stop_token& stop) {
             continue;
         }
         for (const Ended& each : std::exchange(ended, {})) {
-            m_calling.remove(each.departure->transaction.id);
+            m_calling.remove(each.departure->id);
             --m_callsAt[each.departure->step];
         }
         for (const qint64 id : round.settled)
@@ -239,7 +239,7 @@ void Monitor::send(std::vector<Departure> departures) {
                                  ? std::min(steadyTime() + LongestInLine, leaving.savedAt + Team::LongestSilence)
                                  : Watchers::SteadyTime::max();
         if (leaving.step) {
-            m_calling.insert(leaving.transaction.id);
+            m_calling.insert(leaving.id);
             ++m_callsAt[leaving.step];
             finish = [mailbox = m_mailbox,
                       departure = std::make_shared<const Departure>(std::move(leaving))](CallResult result) {

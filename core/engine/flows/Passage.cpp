@@ -67,10 +67,12 @@ void Passage::carryOn(Transaction& transaction) {
 }
 
 void Passage::answer(const Departure& departure, const CallResult& result) {
-    // A copy, since the work may run again.
-    Transaction transaction = departure.transaction;
+    std::optional<Transaction> stored = m_store.find(departure.id);
+    if (!stored)
+        return;
+    Transaction& transaction = *stored;
     const Flow& flow = *m_configuration.flow(transaction.flow);
-    const bool current = m_store.isCurrent(transaction);
+    const bool current = transaction.version == departure.version;
     if (result.delivery == CallResult::Delivery::Withdrawn) {
         if (!current)
             return;
@@ -78,12 +80,13 @@ void Passage::answer(const Departure& departure, const CallResult& result) {
         // It can be aborted now, which a desk learns only from the feed.
         if (transaction.phase == Phase::Ready)
             m_store.announce(transaction.id);
-    } else if (!current)
+    } else if (!current) {
+        transaction.step = departure.step->name;
         m_store.record(transaction, {.title = departure.call.shown,
                                      .note = Text::tr("The answer came after the transaction had moved on."),
-                                     .key = transaction.record(transaction.step).key,
+                                     .key = departure.key,
                                      .status = result.status});
-    else if (transaction.tries.asking)
+    } else if (transaction.tries.asking)
         depart(transaction, *departure.step, faults(transaction, flow).afterProgram(&result));
     else
         carry(transaction, flow, Cue::Answer, &departure, &result);
@@ -153,7 +156,7 @@ Result<const Step*> Passage::complete(Transaction& transaction, const Flow& flow
         }
     }
     if (std::optional<Call> notice = faults(transaction, flow).successNotice())
-        m_departures.push_back({{}, nullptr, std::move(*notice)});
+        m_departures.push_back({.call = std::move(*notice)});
     finishStep(transaction, step);
     return next;
 }
@@ -164,8 +167,9 @@ void Passage::depart(Transaction& transaction, const Step& step, std::optional<C
     if (const auto room = m_room.find(&step); room != m_room.end())
         --*room;
     m_store.save(transaction, Phase::Calling, m_scope.now() + leaseOf(step));
-    // Its id and version stay readable.
-    m_departures.push_back({std::move(transaction), &step, std::move(*call)});
+    const StepRecord* record = transaction.findRecord(step.name);
+    m_departures.push_back(
+        {transaction.id, transaction.version, record ? record->key : QString(), &step, std::move(*call)});
 }
 
 FaultHandling Passage::faults(Transaction& transaction, const Flow& flow) const {

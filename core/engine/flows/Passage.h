@@ -4,9 +4,12 @@
 
 namespace redrive::engine::flows {
 
-/// A call that leaves once the commit is durable, and the transaction as it was saved for it.
+/// A call that leaves once the commit is durable.
 struct Departure {
-    Transaction transaction;
+    /// The transaction, as it was saved for the call.
+    qint64 id = 0;
+    qint64 version = 0;
+    QString key;
     /// Null for a notice, whose end nobody waits for.
     const Step* step = nullptr;
     Call call;

@@ -130,11 +130,6 @@ void TransactionStore::startChildren(const Transaction& parent, const Flow& flow
                           12, values);
 }
 
-bool TransactionStore::isCurrent(const Transaction& transaction) const {
-    return m_database.integer(QStringLiteral("SELECT version FROM flow_transactions WHERE id = ?"), transaction.id) ==
-           transaction.version;
-}
-
 std::vector<Transaction> TransactionStore::due(const Flow& flow, const Step& step, int most) const {
     static const QString statement = "SELECT " + TransactionColumns +
                                      " FROM flow_transactions WHERE flow = ? AND step = ? AND due_at <= ? "

@@ -59,8 +59,6 @@ public:
                        const QByteArrayList& payloads, const QString& source, const QMap<QString, QByteArray>& fields);
 
     [[nodiscard]] std::optional<Transaction> find(qint64 id) const { return findTransaction(m_database, id); }
-    /// Whether the stored row is still at this version.
-    [[nodiscard]] bool isCurrent(const Transaction& transaction) const;
     /// The longest overdue first. Large payloads make the list shorter.
     [[nodiscard]] std::vector<Transaction> due(const Flow& flow, const Step& step, int most) const;
     [[nodiscard]] std::optional<Instant> nextDue(const Flow& flow, const Step& step) const;

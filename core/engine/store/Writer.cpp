@@ -51,7 +51,7 @@ Result<> Writer::connect() {
         // Random keys dirty the whole key index. Rarer checkpoints copy each of its pages less often.
         // Payments land all over the accounts and their index, which 64 MB hold for half a million accounts.
         if (m_database->dialect() == sql::Dialect::Sqlite) {
-            m_database->execute("PRAGMA wal_autocheckpoint = 16000");
+            m_database->execute("PRAGMA wal_autocheckpoint = 8000");
             m_database->execute("PRAGMA cache_size = -65536");
         }
         sql::Transaction transaction(*m_database);
@@ -89,10 +89,11 @@ Result<> Writer::commitTogether(Tasks& tasks, size_t room) {
         if (!committing)
             return committed;
         // The commit may have landed with only its answer lost, so running the tasks again is not safe.
+        const QString why =
+            Text::tr("The request may or may not have been stored. Send it again with the same idempotency key. %1")
+                .arg(committed.error().message);
         for (Task& task : tasks)
-            task.answer = Answer::of(unavailable(Text::tr("The request may or may not have been stored. Send it again "
-                                                          "with the same idempotency key. %1")
-                                                     .arg(committed.error().message)));
+            task.answer = Answer::of(ApiError::plain(503, {CommitInDoubt, why}));
     }
     for (Task& task : tasks)
         task.respond(std::move(task.answer));

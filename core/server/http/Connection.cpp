@@ -52,7 +52,7 @@ void Connection::Continuation::operator()(Trouble trouble, size_t) const {
 
 Connection::Connection(HttpServer::Listener& listener, qint64 id, tcp::socket socket, const QByteArray& address)
     : m_listener(listener), m_id(id), m_stream(std::move(socket), listener.tls),
-      m_origin(std::make_shared<engine::Origin>(engine::Origin{address})) {}
+      m_visitor(std::make_shared<engine::Visitor>(engine::Visitor{address})) {}
 
 void Connection::start(bool welcome) {
     const Continuation first = then(welcome ? &Connection::readHeader : &Connection::turnAway);
@@ -137,7 +137,7 @@ void Connection::handle() {
                         .tenant = bytesOf(message["Fineract-Platform-TenantId"]),
                         .correlationId = bytesOf(message["X-Correlation-Id"]),
                         .body = bytesOf(message.body()),
-                        .origin = m_origin};
+                        .visitor = m_visitor};
     if (const auto key = message.find("Idempotency-Key"); key != message.end())
         request.idempotencyKey = bytesOf(key->value());
     m_keepAlive = message.keep_alive();

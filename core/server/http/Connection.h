@@ -20,7 +20,7 @@ public:
     void closeIfOverdue(Ticks::time_point now);
     void evict();
 
-    [[nodiscard]] const QByteArray& address() const { return m_origin->address; }
+    [[nodiscard]] const QByteArray& address() const { return m_visitor->address; }
     [[nodiscard]] Ticks::time_point since() const { return m_since; }
     [[nodiscard]] bool holdsMemory() const { return m_heldBytes > 0; }
     /// Closing it now loses no answer.
@@ -58,7 +58,7 @@ private:
     HttpServer::Listener& m_listener;
     qint64 m_id;
     Stream m_stream;
-    std::shared_ptr<engine::Origin> m_origin;
+    std::shared_ptr<engine::Visitor> m_visitor;
     boost::beast::flat_buffer m_buffer{2 * ReadBytes};
     std::optional<boost::beast::http::request_parser<boost::beast::http::string_body>> m_parser;
     Phase m_phase = Phase::Reading;
