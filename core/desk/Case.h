@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/domain/Amount.h"
+#include "core/domain/Label.h"
 #include "core/domain/Time.h"
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -85,15 +87,15 @@ struct Case {
     std::optional<Instant> closedAt;
     std::optional<Instant> dueAt; ///< When the server will next try by itself.
     QList<Instant> retries;       ///< When each attempt after the first was made.
-    QString cause;                ///< The error code; for an approval, the command's permission.
-    QString causeTitle;           ///< The same in plain words.
-    QString codes;                ///< What the recoverable list would need to hold, comma-separated.
-    QString command;              ///< "Create client"
-    QString permission;           ///< "CREATE_CLIENT"
+    Label cause;                  ///< The error code; for an approval, the command's permission.
+    Label causeTitle;             ///< The same in plain words.
+    Label codes;                  ///< What the recoverable list would need to hold, comma-separated.
+    Label command;                ///< "Create client"
+    Label permission;             ///< "CREATE_CLIENT"
     QString subject;              ///< "EXT-20924", "Account 17"
     QString customer;
-    QString maker;
-    QString currency;
+    Label maker;
+    Label currency;
     std::optional<Amount> amount;
     QDate effectiveDate; ///< The business date that the request needs, and is booked on.
     Print key{};
@@ -104,7 +106,7 @@ struct Case {
     std::array<Print, 2> accounts{};
 
     // From this desk.
-    QString owner;
+    Label owner;
     std::optional<Instant> dismissedAt;
     /// When the server answered this desk that the work was done, which its feed may not show.
     std::optional<Instant> confirmedAt;
@@ -126,6 +128,9 @@ struct Case {
     /// When it was resolved, rejected or dismissed; nothing while it is not.
     [[nodiscard]] std::optional<Instant> endedAt() const;
 };
+
+/// One of a case's texts, such as `&Case::maker`.
+using CaseText = std::function<const QString&(const Case&)>;
 
 /// A command under processing for longer than this has an unknown outcome.
 inline constexpr Duration StuckAfter = std::chrono::minutes(1);

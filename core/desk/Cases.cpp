@@ -41,8 +41,8 @@ QString naturalKey(const QString& text) {
 }
 
 CaseRefs sorted(Index& index, const CasePointers& cases, Column column) {
-    const auto byText = [&](QString Case::* field) {
-        return sortedBy(cases, [field](const Case& each) { return naturalKey(each.*field); });
+    const auto byText = [&](const CaseText& text) {
+        return sortedBy(cases, [&](const Case& each) { return naturalKey(text(each)); });
     };
     const auto byNumber = [&](const std::function<qint64(const Case&)>& number) { return sortedBy(cases, number); };
     const Judge judge(index);
@@ -93,8 +93,7 @@ QString fieldsLine(const QByteArray& payload) {
 struct GroupCount {
     Group group;
     std::array<int, 256> reasons{};
-    /// Shared strings, told apart by address.
-    QVarLengthArray<const QString*, 4> codeLists;
+    QVarLengthArray<Label, 4> codeLists;
 
     void add(const Case& each, Reason outlook, Instant now) {
         group.oldest = group.cases++ == 0 ? each.firstAt : std::min(group.oldest, each.firstAt);
@@ -104,8 +103,8 @@ struct GroupCount {
             hoursAgo < qint64(group.lastDay.size()))
             ++group.lastDay[group.lastDay.size() - 1 - hoursAgo];
         ++reasons[size_t(outlook)];
-        if (std::ranges::none_of(codeLists, [&](const QString* list) { return list->isSharedWith(each.codes); }))
-            codeLists.append(&each.codes);
+        if (!codeLists.contains(each.codes))
+            codeLists.append(each.codes);
     }
 
     Group finish() {
@@ -114,7 +113,7 @@ struct GroupCount {
                 group.tally.add(Reason(reason), reasons[reason]);
         }
         group.commonest = Reason(std::ranges::max_element(reasons) - reasons.begin());
-        for (const QString* list : codeLists)
+        for (const Label list : codeLists)
             group.codes += splitCodes(*list);
         group.codes.removeDuplicates();
         return std::move(group);
@@ -196,16 +195,15 @@ Result<std::vector<Group>> groupCases(Desk& desk, Queue queue, const Filter& fil
     const auto field = std::array{&Case::cause, &Case::command, &Case::maker, &Case::owner}.at(size_t(grouping));
     return desk.read([&](Index& index) {
         const Judge judge(index);
-        // Each of these texts is held once, so its address stands for it.
-        std::unordered_map<const QChar*, GroupCount> counts;
+        std::unordered_map<Label, GroupCount> counts;
         forEachMatching(judge, queue, filter, [&](const Case& each) {
             index.cases().readAhead(each.ref);
             const QString& key = each.*field;
-            GroupCount& count = counts[key.constData()];
+            GroupCount& count = counts[each.*field];
             if (count.group.cases == 0) {
                 const bool unowned = grouping == Grouping::Owner && key.isEmpty();
                 count.group = {key,
-                               grouping == Grouping::Cause ? each.causeTitle
+                               grouping == Grouping::Cause ? *each.causeTitle
                                : unowned                   ? Text::tr("Unassigned")
                                                            : key,
                                termText(termName, unowned ? "none" : key)};

@@ -51,7 +51,7 @@ void addPayload(Detail& detail, const QByteArray& payload, const QStringList& of
 
 /// The moves of the business date that mattered to a case that waited for it.
 void addDateChanges(Index& index, const Case& subject, Detail& detail) {
-    if (!subject.cause.contains("future"))
+    if (!subject.cause->contains("future"))
         return;
     constexpr int Most = 3;
     for (int shown = 0; const ServerChange& change :

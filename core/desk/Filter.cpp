@@ -15,12 +15,12 @@ auto badFilter(const QString& message) {
     return fail(ErrorCode::InvalidInput, message);
 }
 
-Result<Test> textTest(const Term& term, QString Case::* field, Qt::CaseSensitivity sensitivity = Qt::CaseInsensitive) {
+Result<Test> textTest(const Term& term, const CaseText& field, Qt::CaseSensitivity sensitivity = Qt::CaseInsensitive) {
     if (term.relation != Term::Relation::Is && term.relation != Term::Relation::IsNot)
         return badFilter(Text::tr("Write %1:VALUE; it cannot be compared.").arg(term.name));
     return
         [field, sensitivity, value = term.value, wanted = term.relation == Term::Relation::Is](const Subject& subject) {
-            const QString& text = subject.item.*field;
+            const QString& text = field(subject.item);
             return wanted == (text.size() == value.size() && (text == value || text.compare(value, sensitivity) == 0));
         };
 }
@@ -76,7 +76,7 @@ Result<Test> timeTest(const Term& term, const std::function<std::optional<Instan
 }
 
 Result<Test> testFor(const Term& term) {
-    static const QHash<QString, QString Case::*> textFields{
+    static const QHash<QString, CaseText> textFields{
         {"maker", &Case::maker}, {"owner", &Case::owner}, {"command", &Case::command},  {"file", &Case::command},
         {"inbox", &Case::maker}, {"id", &Case::id},       {"currency", &Case::currency}};
     if (term.name == "owner" && term.value == "none")

@@ -49,12 +49,12 @@ Reason Judge::operator()(const Case& subject, Action action) const {
     return rules.judge(*this, subject, action);
 }
 
-Judge::Rights Judge::rightsFor(const QString& permission) const {
-    if (const auto known = m_rights.constFind(permission); known != m_rights.cend())
-        return *known;
+Judge::Rights Judge::rightsFor(Label permission) const {
+    if (const auto known = m_rights.find(permission); known != m_rights.end())
+        return known->second;
     const client::Account& account = server.account;
     const bool checked = server.settings.makerCheckerOn &&
-                         (!server.settings.checkedKnown || server.settings.checked.contains(permission));
+                         (!server.settings.checkedKnown || server.settings.checked.contains(*permission));
     return m_rights[permission] = {account.may(permission), account.mayCheck(permission),
                                    checked && account.isSuperUser()};
 }

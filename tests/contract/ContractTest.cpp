@@ -128,7 +128,7 @@ private slots:
             causes << causes.last();
         }
         compareCauses(causes);
-        QCOMPARE(ours(*m_desk).at(2).item.currency, "USD");
+        QCOMPARE(*ours(*m_desk).at(2).item.currency, "USD");
         QCOMPARE(actSingly(*m_desk, Action::Retry), QStringList(causes.size(), "Date still ahead"));
 
         QCOMPARE(must(changeBusinessDate(**m_desk, must(previewDateChange(**m_desk, tomorrow)), "a test", false)),

@@ -1,5 +1,6 @@
 #include "core/domain/Amount.h"
 #include "core/domain/Json.h"
+#include "core/domain/Label.h"
 #include "core/domain/Time.h"
 #include "tests/support/core/Suite.h"
 
@@ -9,6 +10,16 @@ using namespace redrive::test;
 class ValuesTest : public QObject {
     Q_OBJECT
 private slots:
+    void equalLabelsAreOneText() {
+        Label assigned;
+        assigned = QString("Zoë");
+        QVERIFY(assigned == Label("Zoë"));
+        QCOMPARE(*assigned, "Zoë");
+        QVERIFY(assigned != Label("zoë"));
+        assigned = QString("");
+        QVERIFY(assigned.isEmpty());
+    }
+
     void readsAmounts_data() {
         QTest::addColumn<QString>("json");
         QTest::addColumn<QString>("locale");

@@ -18,8 +18,8 @@ Cell amountCell(const CaseRow& row) {
     return textOrDash(row.item.amount ? moneyText(*row.item.amount, row.item.currency) : QString());
 }
 
-ColumnOf<CaseRow> textColumn(Heading heading, QString desk::Case::* member) {
-    return {std::move(heading), [member](const CaseRow& row) { return textOrDash(row.item.*member); }};
+ColumnOf<CaseRow> textColumn(Heading heading, const desk::CaseText& text) {
+    return {std::move(heading), [text](const CaseRow& row) { return textOrDash(text(row.item)); }};
 }
 
 ColumnOf<CaseRow> idColumn() {

@@ -59,12 +59,11 @@ Result<> setUpTeam(const QUrl& url, const QString& password, const QString& role
                                      "one with CREATE ROLE."));
             team->execute("CREATE SCHEMA IF NOT EXISTS redrive_team");
             return sql::migrate(*team, TeamMigrations).map([&] {
+                constexpr auto AppendToJournal = "INSERT (desk, entry, at, user_name, action, queue, case_id, run, "
+                                                 "reason, before, after, outcome, details) ON journal";
                 for (const char* rights :
                      {"USAGE ON SCHEMA redrive_team", "SELECT ON schema_versions, journal", "SELECT, INSERT ON team",
-                      "SELECT, INSERT, UPDATE ON runs", "USAGE ON run_numbers, run_changes",
-                      "INSERT (desk, entry, at, user_name, action, queue, case_id, run, reason, before, after, "
-                      "outcome, "
-                      "details) ON journal"})
+                      "SELECT, INSERT, UPDATE ON runs", "USAGE ON run_numbers, run_changes", AppendToJournal})
                     team->execute(QString("GRANT %1 TO %2").arg(rights, name));
             });
         });

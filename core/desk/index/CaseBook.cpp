@@ -62,9 +62,6 @@ void CaseBook::place(Case changed) {
         m_glances.resize(position + 1);
     }
     Case& slot = m_cases[position];
-    for (QString Case::* text : {&Case::cause, &Case::causeTitle, &Case::codes, &Case::command, &Case::permission,
-                                 &Case::maker, &Case::currency, &Case::owner})
-        share(changed.*text, slot.*text);
     if (changed.queue == Queue::Commands && changed.key != slot.key && changed.key != Print::None)
         m_byKey.insert(changed.key, changed.ref);
     m_alikes.caseChanged(looksOf(slot), changed);
@@ -80,7 +77,6 @@ CaseBook::Marks CaseBook::marksOf(const Case& c) {
 }
 
 void CaseBook::noteMarked(Case& subject, const Before& before) {
-    share(subject.owner, std::get<QString>(before.marks));
     if (marksOf(subject) != before.marks)
         m_unsaved.push_back(subject.ref);
     if (subject.heldBy != before.heldBy)
@@ -111,13 +107,6 @@ void CaseBook::readAhead(CaseRef ref) const {
     m_alikes.readAhead(m_glances[position].ref);
 }
 
-void CaseBook::share(QString& text, const QString& before) {
-    if (text.isEmpty())
-        text = QString();
-    else if (!text.isSharedWith(before))
-        text = *m_shared.insert(text);
-}
-
 void CaseBook::loadChanges(qint64 afterRevision) {
     if (afterRevision < 0) {
         loadRows(m_database.select(SelectCases));
@@ -142,7 +131,7 @@ void CaseBook::loadRows(sql::Rows rows) {
                     .queue = rows.as<Queue>(),
                     .id = rows.text(),
                     .firstAt = rows.instant(),
-                    .owner = rows.text(),
+                    .owner = Label(rows.view()),
                     .dismissedAt = rows.optionalInstant(),
                     .confirmedAt = rows.optionalInstant(),
                     .editedLook = rows.as<Print>(),

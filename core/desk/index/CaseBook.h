@@ -4,7 +4,6 @@
 #include "core/desk/index/Holds.h"
 
 #include <QMultiHash>
-#include <QSet>
 
 #include <deque>
 
@@ -73,7 +72,7 @@ public:
 private:
     /// What this desk records in a case's row.
     using Marks =
-        std::tuple<QString, std::optional<Instant>, std::optional<Instant>, Print, Print, ItemId, qint64, Instant>;
+        std::tuple<Label, std::optional<Instant>, std::optional<Instant>, Print, Print, ItemId, qint64, Instant>;
     struct Before {
         Marks marks;
         RunId heldBy;
@@ -87,7 +86,6 @@ private:
     [[nodiscard]] QVarLengthArray<const Case*, 2> withId(Queue queue, const QString& id);
     [[nodiscard]] static Glance glanceAt(const Case& subject, Instant now);
     void place(Case changed);
-    void share(QString& text, const QString& before);
 
     sql::Database& m_database;
     std::deque<Case> m_cases;
@@ -95,8 +93,6 @@ private:
     Alikes m_alikes;
     Holds m_holds;
     QMultiHash<Print, CaseRef> m_byKey;
-    /// Causes, makers and the like are held once.
-    QSet<QString> m_shared;
     CaseRefs m_unsaved;
     /// By the hash of queue and id. It is filled when it is needed, as far as `m_hashedIds`.
     QMultiHash<size_t, CaseRef> m_byId;

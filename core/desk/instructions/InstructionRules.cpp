@@ -132,7 +132,7 @@ QStringList InstructionRules::describe(Index& index, const Case& subject, Detail
              .attempt = ++number,
              .status = paid ? "processed" : "error"});
     }
-    return subject.cause == unpaid::ShortOfFunds ? QStringList{"amount"} : QStringList();
+    return *subject.cause == unpaid::ShortOfFunds ? QStringList{"amount"} : QStringList();
 }
 
 } // namespace redrive::desk

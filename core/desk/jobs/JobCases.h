@@ -15,7 +15,7 @@ inline constexpr auto RunJobPermission = "EXECUTEJOB_SCHEDULER";
 inline constexpr auto CloseLoanPermission = "EXECUTE_INLINE_JOB";
 
 [[nodiscard]] inline bool isLoanCase(const Case& subject) {
-    return subject.permission == CloseLoanPermission;
+    return *subject.permission == CloseLoanPermission;
 }
 
 /// What the index keeps of a case in Jobs.

@@ -12,7 +12,7 @@ namespace redrive::desk {
 namespace {
 
 bool isOfWholeFile(const Case& subject) {
-    return subject.cause.startsWith(u"file.");
+    return subject.cause->startsWith(u"file.");
 }
 
 Moment handlerMoment(const Json& handler, Instant at) {
@@ -74,7 +74,7 @@ Reason RejectionRules::judge(const Judge& judge, const Case& subject, Action) co
         return Reason::OnlyByMatch;
     if (!judge.rightsFor(subject.permission).mayMake)
         return Reason::NoPermission;
-    if (subject.cause == records::cause::Duplicate)
+    if (*subject.cause == records::cause::Duplicate)
         return decisions.evenIfAlike ? Reason::ResubmitAnyway : Reason::DeliveredTwice;
     if (subject.returned && !decisions.newKey && !decisions.evenIfAlike)
         return Reason::Returned;

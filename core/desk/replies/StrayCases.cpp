@@ -24,8 +24,8 @@ void applyStray(Index& index, const Json& item) {
     subject.firstAttempt = item["id"].integer().value_or(0);
     subject.lastAttempt = subject.attempts = subject.failures = 1;
     subject.cause = item["cause"].text();
-    subject.causeTitle = subject.cause == u"reply.unmatched" ? Text::tr("A reply matches no request")
-                                                             : Text::tr("A reply contradicts what was done");
+    subject.causeTitle = *subject.cause == u"reply.unmatched" ? Text::tr("A reply matches no request")
+                                                              : Text::tr("A reply contradicts what was done");
     subject.maker = item["source"].text();
     subject.command = Text::tr("Replies from %1").arg(subject.maker);
     subject.subject = Text::tr("Reply %1").arg(item["id"].text());
@@ -67,7 +67,7 @@ void describeStray(Index& index, const Case& subject, Detail& detail) {
     if (const qsizetype size = item["size"].integer().value_or(0); size > item["preview"].utf8().size())
         detail.payloadBytes = size;
     detail.source = {subject.command, 0, {}, item["reason"].text(), item["preview"].text(), transaction};
-    const bool suspected = !transaction.isEmpty() && !subject.closedAt && subject.cause == u"reply.unmatched";
+    const bool suspected = !transaction.isEmpty() && !subject.closedAt && *subject.cause == u"reply.unmatched";
     detail.timeline.push_back(
         {.at = subject.firstAt,
          .tone = Tone::Bad,

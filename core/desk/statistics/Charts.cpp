@@ -43,19 +43,17 @@ public:
             const Case* example = nullptr;
             std::vector<int> buckets;
         };
-        // Each cause's text is held once, so its address stands for it.
-        std::unordered_map<const QChar*, Cause> byAddress;
+        std::unordered_map<Label, Cause> byCode;
         forEachCase([&](const Glance& each) {
             if (const std::optional<int> bucket = m_chart.buckets.find(each.firstAt))
-                byAddress.try_emplace(each.subject->cause.constData(), Cause{each.subject})
-                    .first->second.buckets.push_back(*bucket);
+                byCode.try_emplace(each.subject->cause, Cause{each.subject}).first->second.buckets.push_back(*bucket);
         });
         std::vector<Cause> causes;
-        causes.reserve(byAddress.size());
-        for (auto& [address, cause] : byAddress)
+        causes.reserve(byCode.size());
+        for (auto& [code, cause] : byCode)
             causes.push_back(std::move(cause));
         std::ranges::sort(causes, {},
-                          [](const Cause& each) { return std::pair(-std::ssize(each.buckets), each.example->cause); });
+                          [](const Cause& each) { return std::pair(-std::ssize(each.buckets), *each.example->cause); });
 
         QString others = "state:any";
         for (const Cause& cause : causes) {

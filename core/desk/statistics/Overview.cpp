@@ -16,15 +16,15 @@ namespace {
 struct NeedCount {
     Need need;
     Verdict verdict = Verdict::Ready;
-    /// By the address of the cause's shared text: one of its cases, and their number.
-    std::unordered_map<const QChar*, std::pair<const Case*, int>> causes;
+    /// By cause: one of its cases, and their number.
+    std::unordered_map<Label, std::pair<const Case*, int>> causes;
 
     void add(const Case& each, Instant now) {
         need.oldest = need.cases++ == 0 ? each.firstAt : std::min(need.oldest, each.firstAt);
         need.waited += now - each.firstAt;
         if (each.amount)
             need.amounts[each.currency] += *each.amount;
-        ++causes.try_emplace(each.cause.constData(), &each, 0).first->second.second;
+        ++causes.try_emplace(each.cause, &each, 0).first->second.second;
     }
 
     Need finish() {
@@ -36,7 +36,7 @@ struct NeedCount {
         need.queue = commonest.queue;
         need.filter = termText("outlook", nameOf(verdict));
         need.causes = causes.size() == 1
-                          ? commonest.causeTitle
+                          ? *commonest.causeTitle
                           : Text::tr("%1, and %2")
                                 .arg(commonest.causeTitle, countText(std::ssize(causes) - 1, Text::tr("other cause"),
                                                                      Text::tr("other causes")));
@@ -109,7 +109,7 @@ Result<Overview> overview(Desk& desk, std::optional<Instant> lastVisit) {
         Overview figures{.now = judge.now, .retrySuccess = retrySuccessOfWeek(index)};
         for (const Queue queue : AllQueues)
             figures.queues[queue] = {};
-        std::map<std::tuple<Queue, Verdict, const QChar*>, NeedCount> counts;
+        std::map<std::tuple<Queue, Verdict, const QString*>, NeedCount> counts;
         index.cases().forEachListed(judge.now, [&](const Glance& glance) {
             if (isClosed(glance.state))
                 return;
@@ -128,8 +128,7 @@ Result<Overview> overview(Desk& desk, std::optional<Instant> lastVisit) {
                 figures.heldUp[each.currency] += *each.amount;
             if (verdict == Verdict::AlreadyDone)
                 return;
-            NeedCount& count =
-                counts[{each.queue, verdict, verdict == Verdict::Ready ? nullptr : each.cause.constData()}];
+            NeedCount& count = counts[{each.queue, verdict, verdict == Verdict::Ready ? nullptr : &*each.cause}];
             count.verdict = verdict;
             count.add(each, judge.now);
         });
@@ -142,11 +141,11 @@ Result<Overview> overview(Desk& desk, std::optional<Instant> lastVisit) {
 
 Result<std::vector<OpenCause>> openCauses(Desk& desk) {
     return desk.read([](Index& index) {
-        std::set<std::pair<Queue, const QChar*>> seen;
+        std::set<std::pair<Queue, const QString*>> seen;
         std::vector<OpenCause> causes;
         index.cases().forEachListed(index.now(), [&](const Glance& each) {
             if (each.queue != Queue::Approvals && !isClosed(each.state) &&
-                seen.insert({each.queue, each.subject->cause.constData()}).second)
+                seen.insert({each.queue, &*each.subject->cause}).second)
                 causes.push_back({each.queue, each.subject->cause, each.subject->causeTitle});
         });
         return causes;

@@ -19,8 +19,8 @@ Result<QString> ownerNamed(Index& index, const QString& typed) {
     if (name.isEmpty() || name.compare("none", Qt::CaseInsensitive) == 0)
         return QString();
     const std::deque<Case>& all = index.cases().all();
-    const auto known =
-        std::ranges::find_if(all, [&](const Case& each) { return each.owner.compare(name, Qt::CaseInsensitive) == 0; });
+    const auto known = std::ranges::find_if(
+        all, [&](const Case& each) { return each.owner->compare(name, Qt::CaseInsensitive) == 0; });
     return known == all.end() ? name : known->owner;
 }
 

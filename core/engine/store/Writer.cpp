@@ -49,10 +49,10 @@ Result<> Writer::connect() {
     m_scope.emplace(*m_database, m_clock, m_address.engine);
     Result<> prepared = sql::guarded([this] {
         // Random keys dirty the whole key index. Rarer checkpoints copy each of its pages less often.
-        // Payments land all over the accounts and their index, which 64 MB hold for half a million accounts.
+        // Payments land all over the accounts and their index, so the cache is large too.
         if (m_database->dialect() == sql::Dialect::Sqlite) {
             m_database->execute("PRAGMA wal_autocheckpoint = 8000");
-            m_database->execute("PRAGMA cache_size = -65536");
+            m_database->execute("PRAGMA cache_size = -49152");
         }
         sql::Transaction transaction(*m_database);
         m_scope->begin();

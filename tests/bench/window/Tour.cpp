@@ -3,6 +3,7 @@
 #include "tests/bench/window/Stalls.h"
 
 #include <QHeaderView>
+#include <QTableView>
 
 #include <ctime>
 
