@@ -1,7 +1,10 @@
 #include "app/ctl/ServerAccess.h"
 
+#include "app/ctl/Terminal.h"
 #include "app/setup/Process.h"
 #include "core/domain/Text.h"
+
+#include <QFileInfo>
 
 namespace redrive::ctl {
 
@@ -19,9 +22,13 @@ Result<> checkNoAddress(const Arguments& arguments) {
 }
 
 Result<ServerAccess> useEmbedded(const Arguments& arguments) {
-    auto engine = EmbeddedEngine::start(arguments.text("--data", dataHome() + "/engine"));
+    const QString folder = arguments.text("--data", dataHome() + "/engine");
+    const bool isNew = !QFileInfo::exists(folder);
+    auto engine = EmbeddedEngine::start(folder);
     if (!engine)
         return fail(engine.error());
+    if (isNew && arguments.has("--data"))
+        printNote(Text::tr("There was no store in %1, so this is a new and empty one.").arg(folder));
     const Login login{{.url = (*engine)->baseUrl(), .user = (*engine)->user(), .embedded = true},
                       {(*engine)->password()}};
     return ServerAccess{login, std::move(*engine)};

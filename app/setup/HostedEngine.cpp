@@ -29,7 +29,7 @@ Result<engine::Configuration> configurationFor(const HostedEngine::Options& opti
     if (!options.configurationFile.isEmpty())
         return engine::readConfiguration(options.configurationFile);
     const QString usual = engine::usualConfigurationFile(options.store.dataFolder);
-    return QFile::exists(usual) ? engine::readConfiguration(usual) : engine::Configuration{};
+    return QFile::exists(usual) ? engine::readConfiguration(usual) : engine::Configuration{.unknown = options.embedded};
 }
 
 Result<QString> admitLocalUser(engine::Engine& engine, const QString& secret) {

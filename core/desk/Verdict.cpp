@@ -128,7 +128,8 @@ std::map<Reason, Wording> blockedWordings() {
          blocked(Text::tr("Decided"), Text::tr("They were decided otherwise meanwhile"),
                  Text::tr("It no longer awaits approval, and did not end as you chose."), Tone::Neutral)},
         {Reason::WrongQueue, blocked(Text::tr("Not offered"), Text::tr("This queue does not offer that action"),
-                                     Text::tr("This queue does not offer that action."))},
+                                     Text::tr("This queue does not offer that action. Approvals are approved or "
+                                              "rejected, and other cases retried."))},
         {Reason::Forgotten, blocked(Text::tr("Gone"), Text::tr("The server no longer has them"),
                                     Text::tr("The server's log no longer has this case."), Tone::Neutral)},
         {Reason::Changed, blocked(Text::tr("Changed"), Text::tr("They changed after the preview"),
@@ -271,8 +272,10 @@ std::map<Reason, Wording> transactionWordings() {
                                    Text::tr("The engine is at work on it, and it last moved {age} ago."), Tone::Info)},
         {Reason::NotInThisState, blocked(Text::tr("Not offered"), Text::tr("Their state does not allow this action"),
                                          Text::tr("Its state does not allow this action."), Tone::Neutral)},
-        {Reason::NoSuchStep, blocked(Text::tr("No such step"), Text::tr("Their flow has no such step for them"),
-                                     Text::tr("Its flow has no such step for it."), Tone::Warning)},
+        {Reason::NoSuchStep, blocked(Text::tr("No such step"), Text::tr("The engine has no such step for them"),
+                                     Text::tr("The engine has no such step for it. Retry it from another step, or "
+                                              "start the engine with the configuration that has this one."),
+                                     Tone::Warning)},
         {Reason::Ended, blocked(Text::tr("Ended"), Text::tr("They were aborted, and are never retried"),
                                 Text::tr("A policy or an operator ended it, and it is never retried."), Tone::Neutral)},
     };

@@ -57,6 +57,16 @@ private slots:
         QCOMPARE(must(carryOut(*desk, run.id)).count(Outcome::Succeeded), 30 - run.count(Outcome::Failed));
     }
 
+    void aPlanBlocksCasesWhoseStepIsGone() {
+        FlowRig rig(step("b"));
+        park(rig, 2);
+        rig.reconfigure(step("c"));
+        const TestDesk desk(rig.engine.baseUrl());
+        const Plan plan = planAll(desk);
+        QCOMPARE(plan.lines.size(), 1);
+        QCOMPARE(plan.lines.front().reason, Reason::NoSuchStep);
+    }
+
     void aLostAnswerRetriesNothingTwice() {
         FlowRig rig(step("b"));
         park(rig, 3, {400});

@@ -1,3 +1,4 @@
+#include "core/domain/PrivateFiles.h"
 #include "tests/support/core/Postgres.h"
 #include "tests/support/engine/BothStores.h"
 #include "tests/support/engine/EngineProcess.h"
@@ -30,6 +31,20 @@ private slots:
         QVERIFY_CONTAINS(serve.runVerb(add + QStringList{"--database", newPostgresDatabase().toString()}, "x\n").errors,
                          "belongs to another store");
         QCOMPARE(serve.terminate(), 0);
+    }
+
+    void aVerbLeavesTheFlowsOfAStoppedEngineAsTheyAre() {
+        const QTemporaryDir folder;
+        const QStringList configured{"--config", folder.filePath("flows.toml")};
+        must(writePrivateFile(configured.last(),
+                              "[[flow]]\nname = 'pay'\n[[flow.step]]\nname = 'ask'\nreply = { timeout = 600 }\n"));
+        EngineProcess serve(database());
+        serve.start(configured);
+        QCOMPARE(serve.admin().send("POST", "/recovery/flows/pay/transactions", "{}").status, 202);
+        QCOMPARE(serve.terminate(), 0);
+        QCOMPARE(serve.runVerb({"status"}).exit, 0);
+        serve.start(configured);
+        QTRY_COMPARE(serve.admin().send("GET", "/recovery/transactions/1").json()["phase"].text(), "waiting");
     }
 };
 

@@ -48,10 +48,10 @@ Result<Exit> setDate(desk::Desk& desk, const Arguments& arguments) {
         return fail(change.error());
     if (change->from == change->to)
         return showDates(desk, arguments);
-    previewChange(arguments, *change);
     if (!change->warning.isEmpty() && !arguments.has("--force") && !arguments.has("--dry-run"))
         return fail(ErrorCode::InvalidInput,
                     Text::tr("Nothing was changed. %1 If that is meant, add --force.").arg(change->warning));
+    previewChange(arguments, *change);
     return confirmAndChange(arguments, Text::tr("Move the business date to %1").arg(dateText(date)),
                             [&](const QString& reason) {
                                 return changeBusinessDate(desk, *change, reason, arguments.has("--force"));

@@ -79,7 +79,9 @@ Result<Exit> returnFile(desk::Desk& desk, const Arguments& arguments) {
                 if (arguments.has("--json"))
                     printJson(JsonObject().add("open", file->open).add("returned", returned).text());
                 else if (!arguments.has("--dry-run"))
-                    printLine(Text::tr("Wrote %1 to %2.").arg(countText(returned), arguments.text("--output")));
+                    printLine(Text::tr("Wrote %1 to %2.")
+                                  .arg(countText(returned, Text::tr("message"), Text::tr("messages")),
+                                       arguments.text("--output")));
                 return Exit::Done;
             });
     });

@@ -62,9 +62,9 @@ Result<> SystemKeychain::write(const QString& name, const QByteArray& entry) {
     runToEnd(job, name);
     if (job.error() == QKeychain::NoError)
         return {};
-    return fail(
-        ErrorCode::Storage,
-        Text::tr("No keychain took the password, so it will be asked for each time (%1).").arg(job.errorString()));
+    return fail(ErrorCode::Storage, Text::tr("No keychain took the password, so it will be asked for each time (%1). "
+                                             "Unlock a keychain and save it again, or set REDRIVE_PASSWORD.")
+                                        .arg(job.errorString()));
 }
 
 void SystemKeychain::forget(const QString& name) {

@@ -37,8 +37,9 @@ Result<> checkOperatorsRights(sql::Database& team) {
                                               "\"redrivectl team setup\"."));
     if (team.integer("SELECT has_table_privilege('journal', 'DELETE, TRUNCATE') OR has_any_column_privilege('journal', "
                      "'UPDATE') OR pg_has_role(relowner, 'MEMBER') FROM pg_class WHERE oid = 'journal'::regclass") == 1)
-        return fail(ErrorCode::NoPermission, Text::tr("This database role could alter the team's journal. Connect as "
-                                                      "the role that \"redrivectl team setup\" was given."));
+        return fail(ErrorCode::NoPermission,
+                    Text::tr("This database role could alter the team's journal. Connect as "
+                             "a member of the role that \"redrivectl team setup\" was given."));
     return {};
 }
 

@@ -31,6 +31,18 @@ QString countsText(const StepCounts& counts) {
     return parts.join(", ");
 }
 
+void blockStranded(Index& index, const StepLists& lists, Plan& plan) {
+    QSet<QString> titles;
+    for (const auto& [place, steps] : lists.asKeyValueRange()) {
+        for (const QString& step : steps)
+            titles << stepTitle(place.first, step);
+    }
+    for (PlanItem& item : plan.items) {
+        if (verdictOf(item.reason) == Verdict::Ready && !titles.contains(*index.cases()[item.ref].command))
+            item.reason = Reason::NoSuchStep;
+    }
+}
+
 void countReruns(Index& index, const StepLists& lists, Plan& plan) {
     StepCounts again;
     StepCounts passed;
@@ -68,8 +80,10 @@ void countReruns(Index& index, const StepLists& lists, Plan& plan) {
 } // namespace
 
 Result<> describeReruns(Desk& desk, Plan& plan) {
-    if (plan.items.empty() || (plan.from.isEmpty() && plan.items.front().action != Action::Replay))
+    constexpr std::array NeedAStep{Action::Retry, Action::Continue, Action::Replay, Action::Rethrow};
+    if (plan.items.empty() || std::ranges::count(NeedAStep, plan.items.front().action) == 0)
         return {};
+    const bool startsElsewhere = !plan.from.isEmpty() || plan.items.front().action == Action::Replay;
     return client::readFlows(desk.api()).map(stepListsOf).and_then([&](const StepLists& lists) -> Result<> {
         QStringList known;
         for (const QStringList& steps : lists)
@@ -78,7 +92,7 @@ Result<> describeReruns(Desk& desk, Plan& plan) {
         if (!plan.from.isEmpty() && !known.contains(plan.from))
             return fail(ErrorCode::InvalidInput,
                         Text::tr("No flow has a step \"%1\". There are: %2.").arg(plan.from, known.join(", ")));
-        return desk.read([&](Index& index) { countReruns(index, lists, plan); });
+        return desk.read([&](Index& index) { (startsElsewhere ? countReruns : blockStranded)(index, lists, plan); });
     });
 }
 

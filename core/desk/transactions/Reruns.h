@@ -4,8 +4,8 @@
 
 namespace redrive::desk {
 
-/// For a replay, or a retry from a chosen step: says in the plan which finished steps would run again and which
-/// would be passed over, and blocks the cases that have no such step. Asks the engine for its flows.
+/// Blocks the cases whose step the engine does not have. For a replay, or a retry from a chosen step, it also says in
+/// the plan which finished steps would run again and which would be passed over. Asks the engine for its flows.
 [[nodiscard]] Result<> describeReruns(Desk& desk, Plan& plan);
 
 } // namespace redrive::desk

@@ -95,7 +95,7 @@ void applyTransaction(Index& index, const Json& item) {
     subject.attempts = calls;
     subject.failures = int(item["failures"].integer().value_or(0));
     subject.key = actionKeyPrint(item["actionKey"].utf8());
-    subject.command = item["flow"].text() + " › " + item["step"].text();
+    subject.command = stepTitle(item["flow"].text(), item["step"].text());
     describeStanding(subject, item);
     const bool newCause = describeFault(subject, item);
 
@@ -145,6 +145,10 @@ Json storedTransaction(Index& index, const Case& subject) {
         "BY edited_in LIMIT 1), item) FROM transactions t WHERE case_ref = ?",
         subject.lastAttempt, subject.ref);
     return row.next() ? Json::parseOrMissing(row.bytes()) : Json{};
+}
+
+QString stepTitle(const QString& flow, const QString& step) {
+    return flow + " › " + step;
 }
 
 Print actionKeyPrint(QByteArrayView key) {

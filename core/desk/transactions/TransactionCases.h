@@ -16,6 +16,9 @@ class Index;
 /// The feed's item for the case, as of the last time that it waited for something or changed its payload.
 [[nodiscard]] Json storedTransaction(Index& index, const Case& subject);
 
+/// A case's `command`: "payouts › post".
+[[nodiscard]] QString stepTitle(const QString& flow, const QString& step);
+
 [[nodiscard]] Print actionKeyPrint(QByteArrayView key);
 
 /// Fills in the amount, the subject and the customer.

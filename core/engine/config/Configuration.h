@@ -13,6 +13,9 @@ struct Configuration {
     replies::KafkaSettings kafka;
     std::vector<flows::Flow> flows;
     std::vector<intake::Inbox> inboxes;
+    /// True when a window or a verb opens a store whose file it was not given. What the flows and inboxes have in
+    /// hand is then left as it is.
+    bool unknown = false;
 
     [[nodiscard]] const flows::Flow* flow(const QString& name) const;
     /// Changes with the names of the flows and steps, and with the inboxes' settings.

@@ -29,7 +29,9 @@ Outcome<> checkState(const Transaction& transaction, const Intervention& interve
 /// The step that the action is about: where a retry or a replay starts, or else the one that failed.
 Outcome<const Step*> stepFor(const Flow* flow, const Transaction& transaction, const Intervention& intervention) {
     if (!flow)
-        return conflict("flow.missing", Text::tr("The configuration no longer has the flow %1.").arg(transaction.flow));
+        return conflict(
+            "flow.missing",
+            Text::tr("This engine has no flow %1. Start it with the configuration that has it.").arg(transaction.flow));
     const QString name = intervention.deed == Deed::Replay ? flow->stepNames(transaction.scope).value(0)
                          : intervention.from.isEmpty()     ? transaction.step
                                                            : intervention.from;

@@ -179,7 +179,7 @@ FaultHandling Passage::faults(Transaction& transaction, const Flow& flow) const 
 void adoptTransactions(WriteScope& scope, const Configuration& configuration) {
     sql::Database& database = scope.database();
     releaseOrphanedCalls(database);
-    if (!teamAgrees(scope))
+    if (configuration.unknown || !teamAgrees(scope))
         return;
     std::vector<qint64> stranded;
     for (sql::Rows rows =

@@ -20,6 +20,8 @@ template <class Chore> std::jthread keepDoing(std::unique_ptr<Chore> chore) {
 }
 
 void listInboxes(WriteScope& scope, const Configuration& configuration) {
+    if (configuration.unknown)
+        return;
     sql::Database& database = scope.database();
     const bool agreed = teamAgrees(scope);
     if (agreed)

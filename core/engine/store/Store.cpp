@@ -83,7 +83,8 @@ Result<std::unique_ptr<FileLock>> lockDataFolder(const QString& dataFolder) {
         return fail(made.error());
     auto lock = FileLock::take(dataFolder + "/engine.lock", FileLock::IfHeld::Fail);
     if (!lock && lock.error().code == ErrorCode::Conflict)
-        return fail(ErrorCode::Conflict, Text::tr("Another engine is already running on %1.").arg(dataFolder));
+        return fail(ErrorCode::Conflict,
+                    Text::tr("Another engine is already running on %1. Stop it first.").arg(dataFolder));
     return lock;
 }
 

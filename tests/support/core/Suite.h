@@ -39,6 +39,6 @@ template <class T> QString errorOf(const Result<T>& result) {
 
 #define QVERIFY_CONTAINS(text, part)                                                                                   \
     do {                                                                                                               \
-        const QString& actualText = (text);                                                                            \
+        const auto actualText = QString(text);                                                                         \
         QVERIFY2(actualText.contains(part), qPrintable(actualText));                                                   \
     } while (false)
