@@ -42,7 +42,12 @@ QString naturalKey(const QString& text) {
 
 CaseRefs sorted(Index& index, const CasePointers& cases, Column column) {
     const auto byText = [&](const CaseText& text) {
-        return sortedBy(cases, [&](const Case& each) { return naturalKey(text(each)); });
+        // Neighbours often have the same text, and then share its key.
+        return sortedBy(cases, [&, last = QString(), key = QString()](const Case& each) mutable {
+            if (std::exchange(last, text(each)) != text(each))
+                key = naturalKey(last);
+            return key;
+        });
     };
     const auto byNumber = [&](const std::function<qint64(const Case&)>& number) { return sortedBy(cases, number); };
     const Judge judge(index);

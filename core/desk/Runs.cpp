@@ -10,6 +10,7 @@
 #include "core/domain/Text.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace redrive::desk {
 
@@ -270,9 +271,11 @@ Result<Run> findRun(Desk& desk, RunId id) {
 
 Result<std::vector<RunItem>> runItems(Desk& desk, RunId id) {
     return desk.read([&](Index& index) {
-        if (const std::optional<Run> run = index.run(id); run && run->elsewhere)
+        const std::optional<Run> run = index.run(id);
+        if (run && run->elsewhere)
             return itemsFromJournal(index, *run);
         std::vector<RunItem> items;
+        items.reserve(run ? std::reduce(run->outcomes.begin(), run->outcomes.end()) : 0);
         index.items().forEach(id, [&](const StoredItem& item) {
             const Case& subject = index.cases()[item.ref];
             items.push_back(

@@ -17,7 +17,7 @@ Result<std::unique_ptr<Index>> Index::open(const QString& folder, Clock clock) {
         return fail(migrated.error());
     std::unique_ptr<Index> index(new Index(std::move(*database), folder, std::move(clock)));
     const Result<> usable = sql::guarded([&] {
-        index->database().execute("PRAGMA cache_size = -8192");
+        index->database().execute("PRAGMA cache_size = -4096");
         index->transact(true, [](Index& opened) {
             if (opened.fact("packing") == packingFormat())
                 return;

@@ -66,10 +66,11 @@ InstructionsScreen::InstructionsScreen(Context context)
     static_cast<QBoxLayout*>(list().layout())->insertWidget(0, m_rolledBack);
 
     auto* frame = static_cast<QBoxLayout*>(layout());
+    // The stack gets its place first, since each change of parent styles all that is in it again.
+    frame->addLayout(column({makeTabs(), rule(), {m_pages, 1}}, 0));
     for (QWidget* page :
          std::array<QWidget*, 4>{frame->itemAt(0)->widget(), m_runsPage, m_forecastPage, makeRepeatsPage()})
         m_pages->addWidget(page);
-    frame->addLayout(column({makeTabs(), rule(), {m_pages, 1}}, 0));
 
     m_number->setFixedWidth(124);
     m_number->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9]{1,15}"), this));
