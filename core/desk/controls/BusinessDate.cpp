@@ -12,8 +12,7 @@ QString warningOn(QDate from, QDate to) {
     const qint64 days = from.daysTo(to);
     if (days < 0)
         return Text::tr("This moves the business date back by %1. Requests dated after %2 will fail. A Fineract server "
-                        "would also pay "
-                        "the standing instructions of a repeated day again; Redrive's engine does not.")
+                        "would also pay the standing instructions of a repeated day again; Redrive's engine does not.")
             .arg(countText(-days, Text::tr("day"), Text::tr("days")), dateText(to));
     if (days > 1)
         return Text::tr("This moves the business date on by %1 days. The days in between get no close of business, and "
