@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/domain/Amount.h"
-#include "core/domain/Label.h"
+#include "core/domain/SharedText.h"
 #include "core/domain/Time.h"
 
 #include <array>
@@ -87,15 +87,15 @@ struct Case {
     std::optional<Instant> closedAt;
     std::optional<Instant> dueAt; ///< When the server will next try by itself.
     QList<Instant> retries;       ///< When each attempt after the first was made.
-    Label cause;                  ///< The error code; for an approval, the command's permission.
-    Label causeTitle;             ///< The same in plain words.
-    Label codes;                  ///< What the recoverable list would need to hold, comma-separated.
-    Label command;                ///< "Create client"
-    Label permission;             ///< "CREATE_CLIENT"
+    SharedText cause;             ///< The error code; for an approval, the command's permission.
+    SharedText causeTitle;        ///< The same in plain words.
+    SharedText codes;             ///< What the recoverable list would need to hold, comma-separated.
+    SharedText command;           ///< "Create client"
+    SharedText permission;        ///< "CREATE_CLIENT"
     QString subject;              ///< "EXT-20924", "Account 17"
     QString customer;
-    Label maker;
-    Label currency;
+    SharedText maker;
+    SharedText currency;
     std::optional<Amount> amount;
     QDate effectiveDate; ///< The business date that the request needs, and is booked on.
     Print key{};
@@ -106,7 +106,7 @@ struct Case {
     std::array<Print, 2> accounts{};
 
     // From this desk.
-    Label owner;
+    SharedText owner;
     std::optional<Instant> dismissedAt;
     /// When the server answered this desk that the work was done, which its feed may not show.
     std::optional<Instant> confirmedAt;

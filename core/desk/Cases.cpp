@@ -98,7 +98,7 @@ QString fieldsLine(const QByteArray& payload) {
 struct GroupCount {
     Group group;
     std::array<int, 256> reasons{};
-    QVarLengthArray<Label, 4> codeLists;
+    QVarLengthArray<SharedText, 4> codeLists;
 
     void add(const Case& each, Reason outlook, Instant now) {
         group.oldest = group.cases++ == 0 ? each.firstAt : std::min(group.oldest, each.firstAt);
@@ -118,7 +118,7 @@ struct GroupCount {
                 group.tally.add(Reason(reason), reasons[reason]);
         }
         group.commonest = Reason(std::ranges::max_element(reasons) - reasons.begin());
-        for (const Label list : codeLists)
+        for (const SharedText list : codeLists)
             group.codes += splitCodes(*list);
         group.codes.removeDuplicates();
         return std::move(group);
@@ -200,7 +200,7 @@ Result<std::vector<Group>> groupCases(Desk& desk, Queue queue, const Filter& fil
     const auto field = std::array{&Case::cause, &Case::command, &Case::maker, &Case::owner}.at(size_t(grouping));
     return desk.read([&](Index& index) {
         const Judge judge(index);
-        std::unordered_map<Label, GroupCount> counts;
+        std::unordered_map<SharedText, GroupCount> counts;
         forEachMatching(judge, queue, filter, [&](const Case& each) {
             index.cases().readAhead(each.ref);
             const QString& key = each.*field;

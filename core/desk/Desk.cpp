@@ -74,8 +74,8 @@ void Desk::interrupt() {
     m_api->abort();
 }
 
-void Desk::transact(bool writing, const std::function<void(Index&)>& work) {
-    m_index->transact(writing, work);
+void Desk::transact(Access access, const std::function<void(Index&)>& work) {
+    m_index->transact(access, work);
 }
 
 } // namespace redrive::desk

@@ -3,6 +3,7 @@
 #include "core/client/Connection.h"
 #include "core/client/Server.h"
 #include "core/desk/Case.h"
+#include "core/desk/index/Access.h"
 #include "core/domain/Worker.h"
 #include "core/sql/Database.h"
 
@@ -72,24 +73,25 @@ public:
     [[nodiscard]] const QString& folder() const { return m_folder; }
 
     /// Runs `work(Index&)` on the index's thread, against one state of the index. `work` must not use the Desk.
-    template <class Work> [[nodiscard]] auto read(Work work) { return within(false, std::move(work)).get(); }
+    template <class Work> [[nodiscard]] auto read(Work work) { return within(Access::Read, std::move(work)).get(); }
     /// The same in a writing transaction, which commits unless a statement fails.
-    template <class Work> [[nodiscard]] auto write(Work work) { return writeLater(std::move(work)).get(); }
-    template <class Work> [[nodiscard]] auto writeLater(Work work) { return within(true, std::move(work)); }
+    template <class Work> [[nodiscard]] auto write(Work work) { return within(Access::Write, std::move(work)).get(); }
+    /// The same for what was read from the server, without waiting: see Access::Copy.
+    template <class Work> [[nodiscard]] auto copyLater(Work work) { return within(Access::Copy, std::move(work)); }
 
     /// Rises whenever this process asks a run to stop, so that the run notices at once.
     std::atomic<int> stopRequests = 0;
 
 private:
     Desk(DeskOptions options, std::unique_ptr<client::Api> api, QString folder);
-    void transact(bool writing, const std::function<void(Index&)>& work);
+    void transact(Access access, const std::function<void(Index&)>& work);
 
-    template <class Work> auto within(bool writing, Work work) {
+    template <class Work> auto within(Access access, Work work) {
         using Value = typename sql::AsResult<std::invoke_result_t<Work, Index&>>::Type;
-        return m_indexThread.post([this, writing, work = std::move(work)]() mutable {
+        return m_indexThread.post([this, access, work = std::move(work)]() mutable {
             return sql::guarded([&] {
                 std::optional<Value> value;
-                transact(writing, [&](Index& index) {
+                transact(access, [&](Index& index) {
                     if constexpr (std::is_void_v<std::invoke_result_t<Work, Index&>>) {
                         work(index);
                         value.emplace();

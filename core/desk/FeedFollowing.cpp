@@ -1,5 +1,6 @@
 #include "core/desk/FeedFollowing.h"
 
+#include "core/client/feeds/Changes.h"
 #include "core/desk/index/Index.h"
 #include "core/domain/Text.h"
 
@@ -7,13 +8,14 @@ namespace redrive::desk {
 
 namespace {
 
-/// False if another process has moved the cursor since this page was asked for.
+/// False if the page will not do, or another process has moved the cursor since it was asked for.
 bool storePage(Index& index, const QString& cursorFact, const QByteArray& askedWith, const ReadPage& page) {
     if (index.fact(cursorFact) != askedWith)
         return false;
     if (page.restarted)
         index.forgetServerLog();
-    page.store(index);
+    if (!page.store(index))
+        return false;
     index.setFact(cursorFact, page.cursor);
     return true;
 }
@@ -38,7 +40,7 @@ Result<> followFeed(Desk& desk, const QString& cursorFact,
             done = {done.read + page->progress.read, page->progress.remaining};
             const bool more = page->more;
             const QByteArray askedWith = std::exchange(*cursor, page->cursor);
-            storing = desk.writeLater([cursorFact, askedWith, page = std::move(*page)](Index& index) {
+            storing = desk.copyLater([cursorFact, askedWith, page = std::move(*page)](Index& index) {
                 return storePage(index, cursorFact, askedWith, page);
             });
             if (progress)
@@ -52,6 +54,19 @@ Result<> followFeed(Desk& desk, const QString& cursorFact,
         cursor = storedCursor();
     }
     return fail(cursor.error());
+}
+
+Result<> followChanges(Desk& desk, const QString& cursorFact, const QString& path, void (*apply)(Index&, const Json&)) {
+    return followFeed(desk, cursorFact, [&](const QByteArray& cursor) {
+        return client::readChanges(desk.api(), path, cursor).map([&](client::Changes page) {
+            auto store = [apply, items = std::move(page.items)](Index& index) {
+                for (const Json& item : items)
+                    apply(index, item);
+                return true;
+            };
+            return ReadPage{page.cursor, page.more, page.restarted, {}, std::move(store)};
+        });
+    });
 }
 
 } // namespace redrive::desk

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/desk/Desk.h"
+#include "core/domain/Json.h"
 
 namespace redrive::desk {
 
@@ -11,8 +12,9 @@ struct ReadPage {
     /// All that was read from the server is forgotten before this page is stored.
     bool restarted = false;
     SyncProgress progress;
-    /// Called once, in the transaction that moves the cursor.
-    std::function<void(Index&)> store;
+    /// Called once, in the transaction that moves the cursor. If it returns false the cursor stays, and the page is
+    /// read again.
+    std::function<bool(Index&)> store;
 };
 
 /// Reads a feed to its end, storing one page while the next is read. The cursor is kept in the fact `cursorFact`,
@@ -20,5 +22,9 @@ struct ReadPage {
 [[nodiscard]] Result<> followFeed(Desk& desk, const QString& cursorFact,
                                   const std::function<Result<ReadPage>(const QByteArray& cursor)>& read,
                                   const std::function<void(SyncProgress)>& progress = {});
+
+/// The same for one of the engine's change feeds.
+[[nodiscard]] Result<> followChanges(Desk& desk, const QString& cursorFact, const QString& path,
+                                     void (*apply)(Index&, const Json&));
 
 } // namespace redrive::desk

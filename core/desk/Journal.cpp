@@ -16,12 +16,11 @@ std::vector<JournalEntry> readEntries(sql::Rows rows) {
     return entries;
 }
 
-EntryId append(Index& index, const JournalEntry& entry, bool elsewhere) {
+void append(Index& index, const JournalEntry& entry, bool elsewhere) {
     index.touch();
-    return EntryId(*index.database().insert("INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                                            entry.at, entry.user, entry.action, entry.ref, entry.queue, entry.caseId,
-                                            entry.run, entry.reason, entry.before, entry.after, entry.outcome,
-                                            entry.details, elsewhere));
+    index.newEntries().add(sql::rowOf(std::optional<EntryId>(), entry.at, entry.user, entry.action, entry.ref,
+                                      entry.queue, entry.caseId, entry.run, entry.reason, entry.before, entry.after,
+                                      entry.outcome, entry.details, elsewhere));
 }
 
 using EntryTest = std::function<bool(const JournalEntry&, Instant now)>;
@@ -59,6 +58,15 @@ Result<EntryTest> entryTestFor(const Term& term) {
 
 } // namespace
 
+sql::Database& wholeJournal(Index& index) {
+    index.newEntries().flush();
+    return index.database();
+}
+
+EntryId lastEntry(Index& index) {
+    return EntryId(wholeJournal(index).integer("SELECT max(id) FROM journal").value_or(0));
+}
+
 JournalEntry readEntry(sql::Rows& rows) {
     return {rows.as<EntryId>(), rows.instant(), rows.text(), rows.text(), rows.as<CaseRef>(), rows.text(), rows.text(),
             rows.as<RunId>(),   rows.text(),    rows.text(), rows.text(), rows.text(),        rows.text()};
@@ -78,8 +86,8 @@ Result<std::vector<EntryId>> findEntries(Desk& desk, const QString& filter) {
     return desk.read([&](Index& index) {
         std::vector<EntryId> ids;
         const Instant now = index.now();
-        sql::Rows rows =
-            index.database().select(QString("SELECT %1 FROM journal ORDER BY id DESC").arg(tests.empty() ? "id" : "*"));
+        sql::Rows rows = wholeJournal(index).select(
+            QString("SELECT %1 FROM journal ORDER BY id DESC").arg(tests.empty() ? "id" : "*"));
         while (rows.next()) {
             const JournalEntry entry = tests.empty() ? JournalEntry{rows.as<EntryId>()} : readEntry(rows);
             if (std::ranges::all_of(tests, [&](const EntryTest& test) { return test(entry, now); }))
@@ -90,7 +98,7 @@ Result<std::vector<EntryId>> findEntries(Desk& desk, const QString& filter) {
 }
 
 JournalEntry entryWithId(Index& index, EntryId id) {
-    sql::Rows rows = index.database().select("SELECT * FROM journal WHERE id = ?", id);
+    sql::Rows rows = wholeJournal(index).select("SELECT * FROM journal WHERE id = ?", id);
     return rows.next() ? readEntry(rows) : JournalEntry{};
 }
 
@@ -104,7 +112,7 @@ Result<std::vector<JournalEntry>> journalEntries(Desk& desk, const std::vector<E
     });
 }
 
-EntryId record(Index& index, JournalEntry entry) {
+void record(Index& index, JournalEntry entry) {
     if (entry.ref != CaseRef::None) {
         const Case& subject = index.cases()[entry.ref];
         entry.queue = nameOf(subject.queue);
@@ -113,7 +121,7 @@ EntryId record(Index& index, JournalEntry entry) {
     entry.at = index.now();
     if (entry.user.isEmpty())
         entry.user = index.server().account.user;
-    return append(index, entry, false);
+    append(index, entry, false);
 }
 
 void recordFromElsewhere(Index& index, const JournalEntry& entry) {
@@ -121,16 +129,16 @@ void recordFromElsewhere(Index& index, const JournalEntry& entry) {
 }
 
 std::vector<JournalEntry> entriesOn(Index& index, CaseRef ref) {
-    return readEntries(index.database().select("SELECT * FROM journal WHERE case_ref = ? ORDER BY id", ref));
+    return readEntries(wholeJournal(index).select("SELECT * FROM journal WHERE case_ref = ? ORDER BY id", ref));
 }
 
 std::vector<JournalEntry> entriesOfRun(Index& index, RunId run) {
     return readEntries(
-        index.database().select("SELECT * FROM journal WHERE run = ? AND elsewhere = 1 ORDER BY id", run));
+        wholeJournal(index).select("SELECT * FROM journal WHERE run = ? AND elsewhere = 1 ORDER BY id", run));
 }
 
 std::vector<JournalEntry> ownEntriesAfter(Index& index, EntryId after, size_t most) {
-    return readEntries(index.database().select(
+    return readEntries(wholeJournal(index).select(
         "SELECT * FROM journal WHERE id > ? AND elsewhere = 0 ORDER BY id LIMIT ?", after, most));
 }
 

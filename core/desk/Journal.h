@@ -3,8 +3,9 @@
 #include "core/desk/Case.h"
 
 namespace redrive::sql {
+class Database;
 class Rows;
-}
+} // namespace redrive::sql
 
 namespace redrive::desk {
 
@@ -38,9 +39,12 @@ struct JournalEntry {
 // For features that work inside the index.
 
 /// Appends an entry, made now. An empty user is the one signed in; a ref fills in the queue and the case id.
-EntryId record(Index& index, JournalEntry entry);
+void record(Index& index, JournalEntry entry);
 /// Appends another desk's entry as it is.
 void recordFromElsewhere(Index& index, const JournalEntry& entry);
+/// The database, with every entry so far in its journal.
+[[nodiscard]] sql::Database& wholeJournal(Index& index);
+[[nodiscard]] EntryId lastEntry(Index& index);
 /// From the columns of the journal, in order.
 [[nodiscard]] JournalEntry readEntry(sql::Rows& rows);
 [[nodiscard]] JournalEntry entryWithId(Index& index, EntryId id);

@@ -49,7 +49,7 @@ Reason Judge::operator()(const Case& subject, Action action) const {
     return rules.judge(*this, subject, action);
 }
 
-Judge::Rights Judge::rightsFor(Label permission) const {
+Judge::Rights Judge::rightsFor(SharedText permission) const {
     if (const auto known = m_rights.find(permission); known != m_rights.end())
         return known->second;
     const client::Account& account = server.account;

@@ -29,7 +29,7 @@ public:
     [[nodiscard]] Reason operator()(const Case& subject, Action action) const;
     [[nodiscard]] Reason outlook(const Case& subject) const { return (*this)(subject, mainAction(subject.queue)); }
 
-    [[nodiscard]] Rights rightsFor(Label permission) const;
+    [[nodiscard]] Rights rightsFor(SharedText permission) const;
     [[nodiscard]] bool isDateAhead(const Case& subject) const;
     /// Whether a request that has no key to protect it may still be running on the server.
     [[nodiscard]] bool mayStillRun(const Case& subject) const;
@@ -41,7 +41,7 @@ public:
 
 private:
     /// A list asks for the same few permissions a hundred thousand times.
-    mutable std::unordered_map<Label, Rights> m_rights;
+    mutable std::unordered_map<SharedText, Rights> m_rights;
 };
 
 } // namespace redrive::desk

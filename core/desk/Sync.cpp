@@ -126,6 +126,7 @@ Result<> Sync::readCommandLog(const std::function<void(SyncProgress)>& progress)
                             applyCommandLog(index, entries->get());
                             if (before)
                                 index.setFact("feed.failuresBefore", QByteArray::number(*before));
+                            return true;
                         }};
     };
     return followFeed(m_desk, CursorFact, read, progress);

@@ -16,14 +16,15 @@ void makeRoom(std::string& out, size_t more) {
         out.reserve(std::max(out.size() + more, UsualObject));
 }
 
-} // namespace
-
-void appendJson(std::string& out, QByteArrayView utf8) {
+/// `before` and `after` are punctuation, or 0 for none. They cost less here than appended by themselves.
+void appendQuoted(std::string& out, char before, QByteArrayView utf8, char after) {
     constexpr qsizetype LongestEscape = 6;
     constexpr qsizetype Stretch = 256;
-    makeRoom(out, utf8.size() + 2);
-    std::array<char, Stretch * LongestEscape + 2> escaped; // Left unfilled: only what is written is read.
+    makeRoom(out, utf8.size() + 4);
+    std::array<char, Stretch * LongestEscape + 4> escaped; // Left unfilled: only what is written is read.
     char* next = escaped.data();
+    if (before)
+        *next++ = before;
     *next++ = '"';
     for (; !utf8.empty(); utf8 = utf8.sliced(std::min(Stretch, utf8.size()))) {
         for (const unsigned char byte : utf8.first(std::min(Stretch, utf8.size()))) {
@@ -42,7 +43,19 @@ void appendJson(std::string& out, QByteArrayView utf8) {
             out.append(escaped.data(), std::exchange(next, escaped.data()) - escaped.data());
     }
     *next++ = '"';
+    if (after)
+        *next++ = after;
     out.append(escaped.data(), next - escaped.data());
+}
+
+} // namespace
+
+void appendJson(std::string& out, QByteArrayView utf8) {
+    appendQuoted(out, 0, utf8, 0);
+}
+
+void JsonObject::addName(QByteArrayView name) {
+    appendQuoted(m_members, m_members.empty() ? '\0' : ',', name, ':');
 }
 
 void appendJson(std::string& out, const QString& text) {

@@ -55,10 +55,7 @@ template <class T> [[nodiscard]] QByteArray jsonText(const T& value) {
 class JsonObject {
 public:
     template <class T> JsonObject& add(QByteArrayView name, const T& value) {
-        if (!m_members.empty())
-            m_members += ',';
-        appendJson(m_members, name);
-        m_members += ':';
+        addName(name);
         appendJson(m_members, value);
         return *this;
     }
@@ -73,6 +70,8 @@ public:
     [[nodiscard]] QByteArray text() const { return jsonText(*this); }
 
 private:
+    void addName(QByteArrayView name);
+
     friend void appendJson(std::string& out, const JsonObject& object);
     std::string m_members;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/domain/Amount.h"
-#include "core/domain/Label.h"
+#include "core/domain/SharedText.h"
 #include "core/domain/Time.h"
 
 #include <QStringEncoder>
@@ -22,7 +22,7 @@ concept Number = std::integral<T> || std::is_enum_v<T>;
 template <class T>
 concept Optional = requires(T value) { value.has_value(); };
 template <class T>
-concept Text = std::same_as<T, QString> || std::same_as<T, QByteArray> || std::same_as<T, Label>;
+concept Text = std::same_as<T, QString> || std::same_as<T, QByteArray> || std::same_as<T, SharedText>;
 template <class T>
 concept Map = requires { typename T::mapped_type; };
 template <class T>
@@ -40,7 +40,7 @@ template <class T> void put(protozero::pbf_writer& out, quint32 tag, const T& va
         QStringEncoder encoder(QStringEncoder::Utf8, QStringEncoder::Flag::Stateless);
         QVarLengthArray<char, 512> utf8(encoder.requiredSpace(value.size()));
         out.add_bytes(tag, utf8.data(), encoder.appendToBuffer(utf8.data(), value) - utf8.data());
-    } else if constexpr (std::same_as<T, Label>) {
+    } else if constexpr (std::same_as<T, SharedText>) {
         put(out, tag, *value);
     } else if constexpr (std::same_as<T, Instant>) {
         put(out, tag, epochMs(value));
@@ -81,8 +81,8 @@ template <class T> void take(protozero::pbf_reader& in, T& value) {
         value = bytes().toByteArray();
     } else if constexpr (std::same_as<T, QString>) {
         value = QString::fromUtf8(bytes());
-    } else if constexpr (std::same_as<T, Label>) {
-        value = Label(bytes());
+    } else if constexpr (std::same_as<T, SharedText>) {
+        value = SharedText(bytes());
     } else if constexpr (std::same_as<T, Instant> || std::same_as<T, Duration>) {
         value = T(Duration(in.get_sint64()));
     } else if constexpr (std::same_as<T, QDate>) {

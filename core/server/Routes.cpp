@@ -53,11 +53,12 @@ Route& Routes::add(Route route) {
     return m_routes.emplace_back(std::move(route));
 }
 
-void Routes::feed(const QString& pattern, const std::function<engine::Feed(sql::Database&)>& feedOf) {
+void Routes::feed(const QString& pattern, const std::function<engine::Feed(sql::Database&, const Request&)>& feedOf) {
     get(pattern, [feedOf](sql::Database& database, const Request& request) {
         constexpr qint64 UsualLimit = 1000;
         return request.number("limit", 1, engine::MostChangesAPage).and_then([&](std::optional<qint64> limit) {
-            return feedPage(database, feedOf(database), request.query.value("after"), limit.value_or(UsualLimit));
+            return feedPage(database, feedOf(database, request), request.query.value("after"),
+                            limit.value_or(UsualLimit));
         });
     });
 }

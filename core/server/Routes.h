@@ -44,7 +44,7 @@ public:
     Route& add(Route route);
     Route& get(const QString& pattern, Read read) { return add({"GET", pattern, std::move(read)}); }
     /// Serves a change feed by `after` and `limit`.
-    void feed(const QString& pattern, const std::function<engine::Feed(sql::Database&)>& feedOf);
+    void feed(const QString& pattern, const std::function<engine::Feed(sql::Database&, const Request&)>& feedOf);
     /// Serves the routes below `byId`, such as "/jobs/{id}", below `byName` too.
     void alias(const QString& byId, const QString& byName, const std::function<Outcome<qint64>(const QString&)>& idOf);
 

@@ -91,8 +91,9 @@ std::optional<qint64> Database::insertBound(QAnyStringView statement, Values val
     return change.changedRows() > 0 ? std::optional(change.insertedId()) : std::nullopt;
 }
 
-void Database::insertRows(const QString& into, int columns, Values values) {
-    runRows(into + " {ROWS}", columns, values);
+QString Database::insertion(const QString& table) const {
+    // To undo half a statement SQLite would copy each page first. The failure rolls it all back anyway.
+    return (m_dialect == Dialect::Sqlite ? "INSERT OR FAIL INTO " : "INSERT INTO ") + table + " {ROWS}";
 }
 
 void Database::runRows(const QString& statement, int columns, Values values, Values shared) {

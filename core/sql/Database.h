@@ -112,11 +112,12 @@ public:
     template <class... Given> std::optional<qint64> insert(QAnyStringView statement, const Given&... values) {
         return insertBound(statement, std::array<Value, sizeof...(Given)>{bound(values)...});
     }
-    /// Inserts many rows in few statements. `into` is "INSERT INTO t (a, b)"; `values` holds row after row.
-    void insertRows(const QString& into, int columns, Values values);
-    /// The same for any statement, in which {ROWS} stands for "VALUES (…), (…)". `shared` fills the placeholders
-    /// before it.
+    /// Runs a statement for many rows in few calls. {ROWS} in it stands for "VALUES (…), (…)", and `values` holds row
+    /// after row. `shared` fills the placeholders before it.
     void runRows(const QString& statement, int columns, Values values, Values shared = {});
+    /// Such a statement, for use within a transaction. `table` is "t" or "t (a, b)".
+    [[nodiscard]] QString insertion(const QString& table) const;
+    void insertRows(const QString& table, int columns, Values values) { runRows(insertion(table), columns, values); }
     /// What follows a column to say that it is one of an IdList.
     [[nodiscard]] QString inList() const;
 

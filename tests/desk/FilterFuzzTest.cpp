@@ -29,8 +29,8 @@ private slots:
                               .firstAt = opened,
                               .closedAt = opened,
                               .retries = {opened},
-                              .cause = Label("a.b"),
-                              .maker = Label("ada"),
+                              .cause = SharedText("a.b"),
+                              .maker = SharedText("ada"),
                               .amount = must(Amount::parse("101")),
                               .effectiveDate = QDate(2027, 1, 2)};
         Mutations mutations = filters();

@@ -1,6 +1,6 @@
 #include "core/domain/Amount.h"
 #include "core/domain/Json.h"
-#include "core/domain/Label.h"
+#include "core/domain/SharedText.h"
 #include "core/domain/Time.h"
 #include "tests/support/core/Suite.h"
 
@@ -10,12 +10,12 @@ using namespace redrive::test;
 class ValuesTest : public QObject {
     Q_OBJECT
 private slots:
-    void equalLabelsAreOneText() {
-        Label assigned;
+    void equalSharedTextsAreHeldOnce() {
+        SharedText assigned;
         assigned = QString("Zoë");
-        QVERIFY(assigned == Label("Zoë"));
+        QVERIFY(assigned == SharedText("Zoë"));
         QCOMPARE(*assigned, "Zoë");
-        QVERIFY(assigned != Label("zoë"));
+        QVERIFY(assigned != SharedText("zoë"));
         assigned = QString("");
         QVERIFY(assigned.isEmpty());
     }

@@ -1,5 +1,5 @@
 #include "core/domain/JsonWriter.h"
-#include "core/engine/flows/Transaction.h"
+#include "core/engine/Engine.h"
 #include "core/sql/Database.h"
 #include "tests/flows/FlowRig.h"
 
@@ -89,6 +89,58 @@ private slots:
         QCOMPARE(rig.target.received().size(), 2 * Parts + 2 - 1);
         const QString keys = rig.target.keyPattern();
         QCOMPARE(QSet<QChar>(keys.begin(), keys.end()).size(), Parts);
+    }
+
+    void aBulkActionSeesItsOwnChangesAndLargePayloads() {
+        FlowRig rig(step("a"));
+        rig.target.answer("/a", {{503}, {503}, {200}});
+        const QByteArray large = JsonObject().add("memo", QByteArray(100'000, 'x')).text();
+        const Json first = rig.await(rig.start(), "parked");
+        const Json second = rig.await(rig.start(large), "parked");
+        QStringList statuses;
+        for (const Json& result : actOn(rig, "retry", {first, second, first})["items"].children())
+            statuses << result["statusCode"].text();
+        QCOMPARE(statuses.join(' '), "202 202 409");
+        rig.await(1, "completed");
+        rig.await(2, "completed");
+        QCOMPARE(rig.target.received().size(), 4);
+        QCOMPARE(std::ranges::count(rig.target.received(), large, &Target::Received::body), 2);
+    }
+
+    void anAnswerDoesNotUndoWhatHappenedDuringItsCall() {
+        FlowRig rig(step("a", "timeout = 600"));
+        rig.target.answer("/a", {{200, R"({"rollbackTransaction":true})"}, {Target::Response::Never}});
+        const qint64 id = rig.start();
+        rig.await(id, "held");
+        rig.clock.advance(std::chrono::seconds(5));
+        QTRY_COMPARE_WITH_TIMEOUT(rig.target.received().size(), 2, PatienceMs);
+        QCOMPARE(rig.act(id, "abort").status, 202);
+        rig.target.hangUp();
+        QTRY_VERIFY_WITH_TIMEOUT(rig.read(id)["history"].children().back()["note"].text().contains("moved on"),
+                                 PatienceMs);
+        QCOMPARE(rig.read(id)["phase"].text(), "aborted");
+    }
+
+    void afterAFailedWriteOnlyACallWithNoCallerIsRepeated() {
+        FlowRig rig(step("a", "timeout = 600"));
+        const auto database = rig.engine.database();
+        rig.target.answer("/a", {{Target::Response::Never}, {503}, {200}});
+        const qint64 underWay = rig.start();
+        QTRY_COMPARE_WITH_TIMEOUT(rig.target.received().size(), 1, PatienceMs);
+        const qint64 lost = rig.start();
+        rig.await(lost, "parked");
+        // As a commit leaves it that landed, though it seemed to fail.
+        database->run("UPDATE flow_transactions SET phase = ?, due_at = (SELECT due_at FROM flow_transactions WHERE id "
+                      "= ?) WHERE id = ?",
+                      Phase::Calling, underWay, lost);
+        QVERIFY(!rig.engine.engine().writer().writeAndWait(
+            [](engine::WriteScope& scope) { scope.database().execute("SELECT nothing"); }));
+
+        rig.clock.advance(std::chrono::hours(1));
+        rig.await(lost, "completed");
+        QCOMPARE(rig.read(underWay)["phase"].text(), "calling");
+        QCOMPARE(rig.target.keyPattern(), "abb");
+        rig.target.hangUp();
     }
 
     void aSlowRetryShowsAsUnderWayAfterABriskSpell() {

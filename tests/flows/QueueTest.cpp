@@ -94,6 +94,47 @@ private slots:
                  QStringList{"No permission"});
     }
 
+    void everyDeskEndsWithTheSameCasesHoweverLittleItSaw() {
+        FlowRig rig(step("b"));
+        park(rig, 3);
+        const TestDesk missesACause(rig.engine.baseUrl());
+        must(missesACause->sync());
+        rig.target.answer("/b", {{400}, {200}});
+        rig.act(1, "retry");
+        rig.await(1, "parked");
+        const TestDesk missesACase(rig.engine.baseUrl());
+        must(missesACase->sync());
+        park(rig, 1);
+        const TestDesk watching(rig.engine.baseUrl());
+        must(watching->sync());
+
+        const auto shownBy = [](const TestDesk& desk) {
+            QStringList lines;
+            for (const CaseRow& row : desk.rows("state:any", Queue::Transactions)) {
+                const Case& c = row.item;
+                lines << QStringList{c.id,    nameOf(c.state(systemNow())),       c.cause,
+                                     c.maker, c.amount.value_or(Amount{}).text(), QString::number(c.attempts)}
+                             .join(' ');
+            }
+            lines.sort();
+            return lines;
+        };
+        for (const qint64 id : {1, 2, 3, 4}) {
+            rig.act(id, "retry", id == 3 ? R"("payload":{"amount":5})" : "");
+            rig.await(id, "completed");
+            const QStringList whole = shownBy(TestDesk(rig.engine.baseUrl()));
+            QCOMPARE(shownBy(watching), whole);
+            QCOMPARE(shownBy(missesACause), whole);
+        }
+        QCOMPARE(shownBy(missesACase), shownBy(watching));
+        QCOMPARE(shownBy(watching).at(0), "1 resolved http.400 maker 10.10 3");
+
+        QStringList withPayloads;
+        for (const Json& item : rig.engine.call("GET", "/recovery/transactions/changes?brief=true")["items"].children())
+            withPayloads << (item["payload"].hasValue() ? item["id"].text() : "-");
+        QCOMPARE(withPayloads.join(""), "--3-");
+    }
+
     void anOutcomeThatTakesTooLongIsSettledLater() {
         FlowRig rig(step("b", "retry = { count = 1, interval = 5 }"));
         rig.target.answer("/b", {{400}, {503}, {200}});

@@ -50,7 +50,7 @@ private slots:
 
         constexpr qint64 Bad = Rows / BadEvery;
         QCOMPARE(number("SELECT count(*) FROM flow_transactions"), Rows - Bad);
-        QCOMPARE(number("SELECT count(DISTINCT payload) FROM flow_transactions"), Rows - Bad);
+        QCOMPARE(number("SELECT count(DISTINCT payload) FROM flow_payloads"), Rows - Bad);
         QCOMPARE(number("SELECT count(*) FROM rejections"), Bad);
         QCOMPARE(number("SELECT max(line) FROM rejections"), 2 * Rows);
         const Json file = serve.admin().send("GET", "/recovery/intake/files/1").json();

@@ -167,7 +167,7 @@ private slots:
         QCOMPARE(summaryOf(desk.run(desk.plan(refs, desk::Action::Retry, {}, {{"amount", "6.00"}}))),
                  "finished: 1 succeeded");
         QCOMPARE(engine.settledBalance(), "6.00");
-        QVERIFY(engine.database()->integer("SELECT length(payload) FROM flow_transactions") > memo.size());
+        QVERIFY(engine.database()->integer("SELECT length(payload) FROM flow_payloads") > memo.size());
     }
 };
 

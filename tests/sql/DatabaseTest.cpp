@@ -92,7 +92,7 @@ private slots:
         std::vector<sql::Value> values;
         for (int row = 0; row < 139; ++row)
             values.insert(values.end(), {QString::number(row), QByteArray("x")});
-        m_database->insertRows("INSERT INTO things (name, body)", 2, values);
+        m_database->insertRows("things (name, body)", 2, values);
         QCOMPARE(things(), 139);
     }
 

@@ -7,7 +7,7 @@ namespace redrive::client {
 
 Result<Changes> readChanges(Api& api, const QString& path, const QByteArray& cursor) {
     const QString after = cursor.isEmpty() ? QString() : "&after=" + QString::fromLatin1(cursor.toPercentEncoding());
-    const Answer answer = api.send({.path = path + "?limit=1000" + after});
+    const Answer answer = api.send({.path = path + (path.contains('?') ? '&' : '?') + "limit=1000" + after});
     if (answer.status == 410 && !cursor.isEmpty()) {
         Result<Changes> first = readChanges(api, path, {});
         if (first)

@@ -16,7 +16,7 @@ struct Changes {
     bool restarted = false;
 };
 
-/// `path` is such as "/recovery/commands/changes". An empty cursor starts from the beginning.
+/// `path` is such as "/recovery/commands/changes", and may have a query. An empty cursor starts from the beginning.
 [[nodiscard]] Result<Changes> readChanges(Api& api, const QString& path, const QByteArray& cursor);
 
 } // namespace redrive::client

@@ -47,7 +47,7 @@ public:
                           {success.id, sql::bound(success.key), sql::bound(success.target), sql::bound(success.look),
                            sql::bound(success.madeAt), sql::bound(success.approvedAt)});
         }
-        m_database.insertRows("INSERT INTO successes", 6, values);
+        m_database.insertRows("successes", 6, values);
         m_traffic.store(m_database);
     }
 

@@ -70,10 +70,10 @@ Result<Applied> sendControlChange(Desk& desk, ControlChange change) {
     }
     entry.outcome = nameOf(outcome);
     const Result<> recorded = desk.write([&](Index& index) {
-        const EntryId id = record(index, entry);
+        record(index, entry);
         if (const auto command = Json::parseOrMissing(answer.body)["commandId"].integer();
             command && outcome == Outcome::AwaitingApproval)
-            index.database().run("INSERT OR REPLACE INTO held_changes VALUES (?, ?)", command, id);
+            index.database().run("INSERT OR REPLACE INTO held_changes VALUES (?, ?)", command, lastEntry(index));
     });
     if (!recorded)
         return fail(recorded.error());

@@ -2,6 +2,7 @@
 
 #include "core/desk/index/Packing.h"
 #include "core/sql/Packed.h"
+#include "core/sql/RowBatch.h"
 
 namespace redrive::desk {
 
@@ -131,7 +132,7 @@ void CaseBook::loadRows(sql::Rows rows) {
                     .queue = rows.as<Queue>(),
                     .id = rows.text(),
                     .firstAt = rows.instant(),
-                    .owner = Label(rows.view()),
+                    .owner = SharedText(rows.view()),
                     .dismissedAt = rows.optionalInstant(),
                     .confirmedAt = rows.optionalInstant(),
                     .editedLook = rows.as<Print>(),
@@ -152,12 +153,12 @@ bool CaseBook::flush(qint64 revision) {
         return looksChanged || holdsChanged;
     std::ranges::sort(refs);
     refs.erase(std::unique(refs.begin(), refs.end()), refs.end());
-    for (const CaseRef ref : refs) {
+    runRowEach(m_database, "INSERT OR REPLACE INTO cases {ROWS}", refs, [this](CaseRef ref) {
         const Case& c = (*this)[ref];
-        m_database.run("INSERT OR REPLACE INTO cases VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)", c.ref, c.queue, c.id,
-                       c.firstAt, c.owner, c.dismissedAt, c.confirmedAt, c.editedLook, c.editedTarget, c.doubtItem,
-                       c.doubtAttempt, c.doubtAt, c.standing == Standing::Forgotten ? QByteArray() : packSummary(c));
-    }
+        return sql::rowOf(c.ref, c.queue, c.id, c.firstAt, c.owner, c.dismissedAt, c.confirmedAt, c.editedLook,
+                          c.editedTarget, c.doubtItem, c.doubtAttempt, c.doubtAt,
+                          c.standing == Standing::Forgotten ? QByteArray() : packSummary(c));
+    });
     m_database.run("INSERT INTO case_changes VALUES (?, ?)", revision, pack(std::tie(refs)));
     return true;
 }

@@ -72,7 +72,7 @@ public:
 private:
     /// What this desk records in a case's row.
     using Marks =
-        std::tuple<Label, std::optional<Instant>, std::optional<Instant>, Print, Print, ItemId, qint64, Instant>;
+        std::tuple<SharedText, std::optional<Instant>, std::optional<Instant>, Print, Print, ItemId, qint64, Instant>;
     struct Before {
         Marks marks;
         RunId heldBy;

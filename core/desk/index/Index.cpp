@@ -18,7 +18,7 @@ Result<std::unique_ptr<Index>> Index::open(const QString& folder, Clock clock) {
     std::unique_ptr<Index> index(new Index(std::move(*database), folder, std::move(clock)));
     const Result<> usable = sql::guarded([&] {
         index->database().execute("PRAGMA cache_size = -4096");
-        index->transact(true, [](Index& opened) {
+        index->transact(Access::Write, [](Index& opened) {
             if (opened.fact("packing") == packingFormat())
                 return;
             opened.forgetServerLog();
@@ -36,7 +36,12 @@ Index::Index(std::unique_ptr<sql::Database> database, const QString& folder, Clo
     dropMirrors();
 }
 
-void Index::transact(bool writing, const std::function<void(Index&)>& work) {
+void Index::transact(Access access, const std::function<void(Index&)>& work) {
+    const bool writing = access != Access::Read;
+    if (const bool durable = access == Access::Write; writing && durable != m_durable) {
+        m_database->execute(durable ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
+        m_durable = durable;
+    }
     sql::Transaction transaction(*m_database,
                                  writing ? sql::Transaction::Mode::Write : sql::Transaction::Mode::Snapshot);
     // A rollback would leave the mirrors ahead of the file.
@@ -50,7 +55,9 @@ void Index::transact(bool writing, const std::function<void(Index&)>& work) {
     }
     m_touched = false;
     m_items.emplace(*m_database);
+    m_newEntries.emplace(*m_database, m_database->insertion("journal"));
     work(*this);
+    m_newEntries->flush();
     m_items->flush();
     if (m_cases->flush(m_revision + 1) || m_touched) {
         Q_ASSERT(writing);

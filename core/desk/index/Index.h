@@ -1,11 +1,12 @@
 #pragma once
 
 #include "core/client/Server.h"
+#include "core/desk/index/Access.h"
 #include "core/desk/index/CaseBook.h"
 #include "core/desk/index/SearchTexts.h"
 #include "core/desk/runs/ItemStore.h"
 #include "core/desk/runs/RunLocks.h"
-#include "core/sql/Database.h"
+#include "core/sql/RowBatch.h"
 
 #include <functional>
 
@@ -18,13 +19,15 @@ class Index {
 public:
     [[nodiscard]] static Result<std::unique_ptr<Index>> open(const QString& folder, Clock clock);
 
-    void transact(bool writing, const std::function<void(Index&)>& work);
+    void transact(Access access, const std::function<void(Index&)>& work);
 
     [[nodiscard]] sql::Database& database() { return *m_database; }
     /// Loaded when first asked for.
     [[nodiscard]] CaseBook& cases();
     [[nodiscard]] SearchTexts& texts() { return *m_texts; }
     [[nodiscard]] ItemStore& items() { return *m_items; }
+    /// The journal's new rows. See `wholeJournal`.
+    [[nodiscard]] sql::RowBatch& newEntries() { return *m_newEntries; }
     /// With its counts of outcomes up to date.
     [[nodiscard]] std::optional<Run> run(RunId id);
     [[nodiscard]] RunLocks& runLocks() { return m_runLocks; }
@@ -57,12 +60,14 @@ private:
     std::optional<CaseBook> m_cases;
     std::optional<SearchTexts> m_texts;
     std::optional<ItemStore> m_items;
+    std::optional<sql::RowBatch> m_newEntries;
     client::Server m_server;
     std::optional<Instant> m_syncedAt;
     qint64 m_revision = -1;
     qint64 m_casesRevision = -1;
     qint64 m_generation = 0;
     bool m_touched = false;
+    bool m_durable = true;
 };
 
 } // namespace redrive::desk

@@ -122,8 +122,8 @@ Result<> readFailingJob(Desk& desk, const client::Job& job) {
         return {};
     const Case description{.id = caseIdOf(job),
                            .obstacle = job.shortName.startsWith(u"BDT_") ? Obstacle::MovesDate : Obstacle::None,
-                           .command = Label(Text::tr("Scheduled job").toUtf8()),
-                           .permission = Label(RunJobPermission),
+                           .command = SharedText(Text::tr("Scheduled job").toUtf8()),
+                           .permission = SharedText(RunJobPermission),
                            .subject = job.name};
     return desk.write([&](Index& index) {
         openJobCase(index, description, {job.id, *runs});
@@ -151,8 +151,8 @@ void followLocks(Index& index, const client::LoanLocks& locks) {
     }
     for (const auto& [loanId, run] : locks.failed) {
         const Case description{.id = QString("loan-%1").arg(loanId),
-                               .command = Label(Text::tr("Close of business").toUtf8()),
-                               .permission = Label(CloseLoanPermission),
+                               .command = SharedText(Text::tr("Close of business").toUtf8()),
+                               .permission = SharedText(CloseLoanPermission),
                                .subject = Text::tr("Loan %1").arg(loanId)};
         const Case* known = index.cases().find(Queue::Jobs, description.id);
         if (!known || known->standing != Standing::Open || known->confirmedAt || known->lastAttempt != run.version)

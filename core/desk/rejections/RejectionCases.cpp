@@ -1,7 +1,6 @@
 #include "core/desk/rejections/RejectionCases.h"
 
 #include "core/client/Api.h"
-#include "core/client/feeds/Changes.h"
 #include "core/desk/Desk.h"
 #include "core/desk/FeedFollowing.h"
 #include "core/desk/index/Index.h"
@@ -74,17 +73,9 @@ void applyRejection(Index& index, const Json& item) {
 } // namespace
 
 Result<> syncRejections(Desk& desk) {
-    const auto readPage = [&](const QByteArray& cursor) {
-        return client::readChanges(desk.api(), "/recovery/rejections/changes", cursor).map([](client::Changes page) {
-            return ReadPage{page.cursor, page.more, page.restarted, {}, [items = std::move(page.items)](Index& index) {
-                                for (const Json& item : items)
-                                    applyRejection(index, item);
-                            }};
-        });
-    };
     // The files come first, so one that shows as done has all of its cases.
     return desk.api().get("/recovery/intake").and_then([&](const Json& intake) {
-        return followFeed(desk, "feed.rejections", readPage).and_then([&] {
+        return followChanges(desk, "feed.rejections", "/recovery/rejections/changes", applyRejection).and_then([&] {
             return desk.write([&](Index& index) {
                 if (index.fact(IntakeFact) == intake.raw())
                     return;

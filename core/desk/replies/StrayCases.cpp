@@ -1,6 +1,5 @@
 #include "core/desk/replies/StrayCases.h"
 
-#include "core/client/feeds/Changes.h"
 #include "core/desk/FeedFollowing.h"
 #include "core/desk/index/Index.h"
 #include "core/desk/rejections/RejectionCases.h"
@@ -50,14 +49,7 @@ QString pathOfStray(const Case& subject) {
 }
 
 Result<> syncStrayReplies(Desk& desk) {
-    return followFeed(desk, "feed.replies", [&](const QByteArray& cursor) {
-        return client::readChanges(desk.api(), "/recovery/replies/changes", cursor).map([](client::Changes page) {
-            return ReadPage{page.cursor, page.more, page.restarted, {}, [items = std::move(page.items)](Index& index) {
-                                for (const Json& item : items)
-                                    applyStray(index, item);
-                            }};
-        });
-    });
+    return followChanges(desk, "feed.replies", "/recovery/replies/changes", applyStray);
 }
 
 void describeStray(Index& index, const Case& subject, Detail& detail) {

@@ -43,7 +43,7 @@ public:
             const Case* example = nullptr;
             std::vector<int> buckets;
         };
-        std::unordered_map<Label, Cause> byCode;
+        std::unordered_map<SharedText, Cause> byCode;
         forEachCase([&](const Glance& each) {
             if (const std::optional<int> bucket = m_chart.buckets.find(each.firstAt))
                 byCode.try_emplace(each.subject->cause, Cause{each.subject}).first->second.buckets.push_back(*bucket);

@@ -17,7 +17,7 @@ struct NeedCount {
     Need need;
     Verdict verdict = Verdict::Ready;
     /// By cause: one of its cases, and their number.
-    std::unordered_map<Label, std::pair<const Case*, int>> causes;
+    std::unordered_map<SharedText, std::pair<const Case*, int>> causes;
 
     void add(const Case& each, Instant now) {
         need.oldest = need.cases++ == 0 ? each.firstAt : std::min(need.oldest, each.firstAt);

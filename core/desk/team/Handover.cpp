@@ -21,7 +21,7 @@ using Moves = std::vector<Move>;
 /// A case keeps only its latest dismissal; the journal has them all.
 std::unordered_map<CaseRef, Moves> dismissalsAndRestorings(Index& index) {
     std::unordered_map<CaseRef, Moves> moves;
-    sql::Rows rows = index.database().select(
+    sql::Rows rows = wholeJournal(index).select(
         "SELECT case_ref, at, action = ? FROM journal WHERE action IN (?, ?) AND outcome = ? ORDER BY id",
         nameOf(Action::Restore), nameOf(Action::Restore), nameOf(Action::Dismiss), nameOf(Outcome::Succeeded));
     while (rows.next()) {

@@ -76,17 +76,8 @@ bool describeFault(Case& subject, const Json& item) {
     return true;
 }
 
-void applyTransaction(Index& index, const Json& item) {
-    CaseBook& cases = index.cases();
-    const QString id = QString::number(item["id"].integer().value_or(0));
-    const Case* known = cases.find(Queue::Transactions, id);
-    // A run shows its cases as retrying already, so only how they come out is worth a write.
-    if (known && known->heldBy != RunId::None && isAboutToCall(item["phase"].utf8()))
-        return;
-    Case subject =
-        known ? *known : cases.blank(Queue::Transactions, id, instantOf(item["startedAt"].integer().value_or(0)));
+void describeProgress(Case& subject, const Json& item, bool known) {
     const int calls = int(item["calls"].integer().value_or(0));
-    subject.firstAttempt = id.toLongLong();
     subject.lastAttempt = item["version"].integer().value_or(0);
     subject.request = Print(subject.lastAttempt);
     subject.lastAt = instantOf(item["changedAt"].integer().value_or(0));
@@ -97,6 +88,19 @@ void applyTransaction(Index& index, const Json& item) {
     subject.key = actionKeyPrint(item["actionKey"].utf8());
     subject.command = stepTitle(item["flow"].text(), item["step"].text());
     describeStanding(subject, item);
+}
+
+void applyTransaction(Index& index, const Json& item) {
+    CaseBook& cases = index.cases();
+    const QString id = item["id"].text();
+    const Case* known = cases.find(Queue::Transactions, id);
+    // A run shows its cases as retrying already, so only how they come out is worth a write.
+    if (known && known->heldBy != RunId::None && isAboutToCall(item["phase"].utf8()))
+        return;
+    Case subject =
+        known ? *known : cases.blank(Queue::Transactions, id, instantOf(item["startedAt"].integer().value_or(0)));
+    subject.firstAttempt = id.toLongLong();
+    describeProgress(subject, item, known != nullptr);
     const bool newCause = describeFault(subject, item);
 
     const Json text = item["payload"];
@@ -126,16 +130,43 @@ void applyTransaction(Index& index, const Json& item) {
                              item.raw().toByteArray());
 }
 
+/// False, with nothing changed, if a brief item leaves out what this desk has not seen.
+bool applyTransactions(Index& index, const std::vector<Json>& items) {
+    CaseRefs briefRefs(items.size());
+    for (size_t place = 0; place < items.size(); ++place) {
+        const Json code = items[place]["faultCode"];
+        if (!code.hasValue())
+            continue;
+        const Case* known = index.cases().find(Queue::Transactions, items[place]["id"].text());
+        if (!known || (!code.utf8().isEmpty() && code.text() != known->cause))
+            return false;
+        briefRefs[place] = known->ref;
+    }
+    for (size_t place = 0; place < items.size(); ++place) {
+        if (briefRefs[place] == CaseRef::None)
+            applyTransaction(index, items[place]);
+        else
+            index.cases().change(briefRefs[place],
+                                 [&](Case& subject) { describeProgress(subject, items[place], true); });
+    }
+    return true;
+}
+
 } // namespace
 
 Result<> syncTransactions(Desk& desk) {
+    std::atomic<bool> briefWillDo = true;
     return followFeed(desk, "feed.transactions", [&](const QByteArray& cursor) {
-        return client::readChanges(desk.api(), "/recovery/transactions/changes", cursor).map([](client::Changes page) {
-            return ReadPage{page.cursor, page.more, page.restarted, {}, [items = std::move(page.items)](Index& index) {
-                                for (const Json& item : items)
-                                    applyTransaction(index, item);
-                            }};
-        });
+        const QString query = briefWillDo && !cursor.isEmpty() ? "?brief=true" : "";
+        return client::readChanges(desk.api(), "/recovery/transactions/changes" + query, cursor)
+            .map([&](client::Changes page) {
+                auto store = [&briefWillDo, items = std::move(page.items)](Index& index) {
+                    const bool applied = applyTransactions(index, items);
+                    briefWillDo = briefWillDo && applied;
+                    return applied;
+                };
+                return ReadPage{page.cursor, page.more, page.restarted, {}, std::move(store)};
+            });
     });
 }
 

@@ -57,7 +57,8 @@ std::vector<qint64> spareTransactions(sql::Database& database, qint64 after, Ins
     std::vector<qint64> spare;
     for (sql::Rows rows = database.select(
              "SELECT id FROM flow_transactions t WHERE id > ? AND id <= ? AND phase = ? AND change_number IS NULL AND "
-             "changed_at < ? AND substr(payload, 1, ?) <> ? AND (parent_id IS NULL OR EXISTS (SELECT 1 FROM "
+             "changed_at < ? AND (SELECT substr(payload, 1, ?) FROM flow_payloads b WHERE b.id = t.id) <> ? AND "
+             "(parent_id IS NULL OR EXISTS (SELECT 1 FROM "
              "flow_transactions p WHERE p.id = t.parent_id AND p.phase = t.phase AND p.change_number IS NULL)) AND NOT "
              "EXISTS (SELECT 1 FROM replies r WHERE r.change_number > 0 AND r.transaction_id = t.id)",
              after, after + IdsAStretch, Phase::Completed, before, RetiredStart.size(), RetiredStart.toByteArray());
@@ -140,9 +141,9 @@ void Retention::round(const std::stop_token& stop) {
         const auto spare = [&](sql::Database& database, qint64 after) {
             return spareTransactions(database, after, now - std::chrono::days(*terms.transactionDays));
         };
-        going = clearShelf(m_readers, m_writer,
-                           {"flow_transactions", "payload", spare, "DELETE FROM flow_events WHERE transaction_id = ?"},
-                           stop);
+        going =
+            clearShelf(m_readers, m_writer,
+                       {"flow_payloads", "payload", spare, "DELETE FROM flow_events WHERE transaction_id = ?"}, stop);
     }
     if (going)
         m_done = terms;

@@ -105,6 +105,7 @@ Outcome<> carryOut(WriteScope& scope, TransactionStore& store, Passage& passage,
         return allowed;
     if (!intervention.payload.isEmpty()) {
         event.body = std::exchange(transaction.payload, intervention.payload);
+        transaction.edited = true;
         store.savePayload(transaction);
     }
     store.record(transaction, event);

@@ -151,7 +151,7 @@ void Monitor::awaitWork(Watchers::SteadyTime until, std::vector<Ended>& ended, s
     mailbox.changed.wait_until(lock, std::min(until, steadyTime() + LongestLinger),
                                [&] { return mailbox.woken || mailbox.ended.size() >= mailbox.enough; });
     mailbox.woken = false;
-    m_pace.advanceTo(steadyTime());
+    m_pace.advanceTo(steadyTime(), m_callsAt);
     for (Ended& each : std::exchange(mailbox.ended, {})) {
         if (each.result.delivery != CallResult::Delivery::Withdrawn)
             m_pace.count(each.departure->step);
@@ -167,7 +167,7 @@ void Monitor::awaitWork(Watchers::SteadyTime until, std::vector<Ended>& ended, s
 }
 
 void Monitor::publishRoom(bool stopping) {
-    constexpr int BriskPace = 200;
+    constexpr int BriskPace = 800;
     int inLine = 0;
     bool brisk = false;
     for (const auto& [step, calls] : m_callsAt.asKeyValueRange()) {
@@ -190,7 +190,7 @@ Room Monitor::roomAfter(const std::vector<Ended>& ended, bool stopping) const {
         for (const Step& step : flow.steps) {
             // A quick target earns a longer line, which keeps it busy during a commit. A slow one gets none, so that
             // its transactions stay where an operator can reach them.
-            const int allowed = std::min(step.atOnce + 3 * m_pace.of(&step), MostCallsAStep);
+            const int allowed = std::min(step.atOnce + m_pace.of(&step) * 3 / 4, MostCallsAStep);
             room[&step] = stopping ? 0 : allowed - m_callsAt.value(&step) + endedAt.value(&step);
         }
     }
@@ -205,6 +205,9 @@ Monitor::Round Monitor::runRound(WriteScope& scope, const std::vector<Ended>& en
         if (announceAt <= now)
             store.announce(id);
     }
+    std::vector<qint64> answered;
+    std::ranges::transform(ended, std::back_inserter(answered), [](const Ended& each) { return each.departure->id; });
+    store.readVersions(answered);
     for (const Ended& each : ended)
         passage.answer(*each.departure, each.result);
     for (const Flow& flow : m_configuration.flows) {
@@ -242,7 +245,7 @@ void Monitor::send(std::vector<Departure> departures) {
             m_calling.insert(leaving.id);
             ++m_callsAt[leaving.step];
             finish = [mailbox = m_mailbox,
-                      departure = std::make_shared<const Departure>(std::move(leaving))](CallResult result) {
+                      departure = std::make_shared<Departure>(std::move(leaving))](CallResult result) {
                 const std::lock_guard lock(mailbox->mutex);
                 mailbox->ended.push_back({departure, std::move(result)});
                 if (mailbox->ended.size() == 1 || mailbox->ended.size() >= mailbox->enough)

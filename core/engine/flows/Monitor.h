@@ -35,7 +35,7 @@ public:
 
 private:
     struct Ended {
-        std::shared_ptr<const Departure> departure;
+        std::shared_ptr<Departure> departure;
         CallResult result;
     };
     /// Shared with the calls, which may end after the monitor has.

@@ -9,21 +9,35 @@ namespace redrive::engine::flows {
 
 struct Step;
 
-/// About how many calls each step has ended in the last quarter of a second.
+/// How many calls a second each step ends while it has any under way, judged by about the last quarter of a second.
 class Pace {
 public:
     using SteadyTime = std::chrono::steady_clock::time_point;
 
-    void advanceTo(SteadyTime now) {
-        const double kept = std::exp(-std::chrono::duration<double>(now - std::exchange(m_at, now)).count() * 4);
-        for (double& calls : m_calls)
-            calls *= kept;
+    /// `underWay` is how many calls each step has had out since the last time.
+    void advanceTo(SteadyTime now, const QHash<const Step*, int>& underWay) {
+        constexpr double Memory = 0.25;
+        const double kept = std::exp(-std::chrono::duration<double>(now - std::exchange(m_at, now)).count() / Memory);
+        for (const auto& [step, calls] : underWay.asKeyValueRange()) {
+            Recent& recent = m_recent[step];
+            recent.calls *= kept;
+            recent.busySeconds = recent.busySeconds * kept + (calls > 0 ? (1 - kept) * Memory : 0);
+        }
     }
-    void count(const Step* step) { ++m_calls[step]; }
-    [[nodiscard]] int of(const Step* step) const { return int(m_calls.value(step)); }
+    void count(const Step* step) { ++m_recent[step].calls; }
+    [[nodiscard]] int of(const Step* step) const {
+        // So that a few lucky calls prove little.
+        constexpr double ShortestProof = 0.01;
+        const Recent recent = m_recent.value(step);
+        return int(recent.calls / std::max(recent.busySeconds, ShortestProof));
+    }
 
 private:
-    QHash<const Step*, double> m_calls;
+    struct Recent {
+        double calls = 0;
+        double busySeconds = 0;
+    };
+    QHash<const Step*, Recent> m_recent;
     SteadyTime m_at;
 };
 

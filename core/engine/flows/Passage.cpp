@@ -66,8 +66,11 @@ void Passage::carryOn(Transaction& transaction) {
               transaction.phase == Phase::Waiting || transaction.phase == Phase::Held ? Cue::Wake : Cue::Start);
 }
 
-void Passage::answer(const Departure& departure, const CallResult& result) {
-    std::optional<Transaction> stored = m_store.find(departure.id);
+void Passage::answer(Departure& departure, const CallResult& result) {
+    // Taken, so that a round that is rolled back reads it afresh the next time.
+    const std::unique_ptr<Transaction> saved = std::move(departure.saved);
+    std::optional<Transaction> stored =
+        saved && m_store.isKnownToBeCurrent(*saved) ? std::optional(std::move(*saved)) : m_store.find(departure.id);
     if (!stored)
         return;
     Transaction& transaction = *stored;
@@ -166,10 +169,11 @@ void Passage::depart(Transaction& transaction, const Step& step, std::optional<C
         return;
     if (const auto room = m_room.find(&step); room != m_room.end())
         --*room;
-    m_store.save(transaction, Phase::Calling, m_scope.now() + leaseOf(step));
+    const bool leased = m_scope.database().dialect() == sql::Dialect::Postgres;
+    m_store.save(transaction, Phase::Calling, leased ? std::optional(m_scope.now() + leaseOf(step)) : std::nullopt);
     const StepRecord* record = transaction.findRecord(step.name);
-    m_departures.push_back(
-        {transaction.id, transaction.version, record ? record->key : QString(), &step, std::move(*call)});
+    m_departures.push_back({transaction.id, transaction.version, record ? record->key : QString(), &step,
+                            std::move(*call), std::make_unique<Transaction>(transaction)});
 }
 
 FaultHandling Passage::faults(Transaction& transaction, const Flow& flow) const {

@@ -13,6 +13,8 @@ struct Departure {
     /// Null for a notice, whose end nobody waits for.
     const Step* step = nullptr;
     Call call;
+    /// Spares the answer a read, if nobody has changed the transaction by then.
+    std::unique_ptr<Transaction> saved;
     std::chrono::steady_clock::time_point savedAt = std::chrono::steady_clock::now();
 };
 
@@ -31,7 +33,7 @@ public:
     /// Takes one that an operator has marked RETRY. Where its step has room it goes on at once, with no mark saved.
     void collectMarked(Transaction& transaction);
     /// Takes the end of a call. If the transaction has moved on since, the answer is only recorded.
-    void answer(const Departure& departure, const CallResult& result);
+    void answer(Departure& departure, const CallResult& result);
 
     [[nodiscard]] int roomAt(const Step& step) const { return m_room.value(&step, std::numeric_limits<int>::max()); }
     [[nodiscard]] std::vector<Departure> takeDepartures() { return std::move(m_departures); }
@@ -54,7 +56,8 @@ private:
     std::vector<Departure> m_departures;
 };
 
-/// How long a call may go unrecorded before its caller is taken for dead.
+/// How long a call may go unrecorded before its caller is taken for dead. SQLite's one engine knows its own calls, so
+/// there they get a lease only when it loses track: see `joinTeam`.
 [[nodiscard]] Duration leaseOf(const Step& step);
 
 /// For an engine that starts: the calls of engines that are gone fall due, and a transaction whose step no engine

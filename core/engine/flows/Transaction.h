@@ -120,6 +120,8 @@ struct Transaction {
     QString actionUser;
     /// The version at which a checker's hold began; 0 while there is none.
     qint64 heldAt = 0;
+    /// Whether an operator has ever replaced its payload.
+    bool edited = false;
 
     /// What operators act on. Asking after a held command changes nothing that they see, so it does not count.
     [[nodiscard]] qint64 shownVersion() const { return heldAt > 0 ? heldAt : version; }

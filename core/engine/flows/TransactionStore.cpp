@@ -21,15 +21,21 @@ QString orderKeyOf(const Flow& flow, const Input& input, WriteScope& scope) {
     return QString::fromUtf8(flow.orderKey->fill(Values(probe, scope)).value_or(Template::Filled{}).shown);
 }
 
-/// For a file's records, which differ only in source and payload: binding the rest for each would cost more than
-/// storing it.
-qint64 startPlain(WriteScope& scope, Counter& ids, const Flow& flow, std::span<const Input> inputs) {
+/// Gives each payload the next id, and returns the first.
+qint64 storePayloads(sql::Database& database, Counter& ids, const QByteArrayList& payloads) {
+    qint64 last = 0;
+    runRowEach(database, database.insertion("flow_payloads"), payloads,
+               [&](const QByteArray& payload) { return sql::rowOf(last = ids.next(), payload); });
+    return payloads.isEmpty() ? 0 : last - payloads.size() + 1;
+}
+
+/// For a file's records, which differ only in their source: binding the rest for each would cost more than storing it.
+void startPlain(WriteScope& scope, qint64 first, const Flow& flow, std::span<const Input> inputs) {
     std::vector<sql::Value> values;
-    values.reserve(inputs.size() * 3);
-    for (const Input& input : inputs) {
-        values.emplace_back(ids.next());
+    values.reserve(inputs.size() * 2);
+    for (qint64 id = first; const Input& input : inputs) {
+        values.emplace_back(id++);
         values.push_back(sql::bound(input.source));
-        values.emplace_back(input.payload);
     }
     const sql::Value now = sql::bound(scope.now());
     const std::array<sql::Value, 6> shared{flow.name,
@@ -39,79 +45,55 @@ qint64 startPlain(WriteScope& scope, Counter& ids, const Flow& flow, std::span<c
                                            now,
                                            qint64(QRandomGenerator::system()->generate64() >> 2)};
     scope.database().runRows(
-        "INSERT OR FAIL INTO flow_transactions (flow, step, phase, due_at, started_at, token, maker, id, source, "
-        "payload) SELECT ?, ?, ?, ?, ?, ? + column1, '', column1, column2, column3 FROM ({ROWS})",
-        3, values, shared);
-    return values.empty() ? 0 : std::get<qint64>(values.front());
+        "INSERT OR FAIL INTO flow_transactions (flow, step, phase, due_at, started_at, token, maker, id, source) "
+        "SELECT ?, ?, ?, ?, ?, ? + column1, '', column1, column2 FROM ({ROWS})",
+        2, values, shared);
 }
 
 } // namespace
 
-Transaction readTransaction(sql::Rows& row) {
-    Transaction transaction{row.integer(),         row.integer(),         row.text(), row.text(), row.as<Phase>(),
-                            row.optionalInstant(), row.optionalInteger(), row.text(), row.text(), row.text(),
-                            row.integer(),         row.instant()};
-    transaction.changedAt = row.optionalInstant().value_or(transaction.startedAt);
-    transaction.noticed = row.optionalInteger().has_value();
-    transaction.unpackProgress(row.view());
-    transaction.payload = row.bytes();
-    return transaction;
-}
-
-std::optional<Transaction> findTransaction(sql::Database& database, qint64 id) {
-    static const QString statement = "SELECT " + TransactionColumns + " FROM flow_transactions WHERE id = ?";
-    sql::Rows row = database.select(statement, id);
-    return row.next() ? std::optional(readTransaction(row)) : std::nullopt;
-}
-
-std::optional<qint64> transactionUnderKey(sql::Database& database, const Flow& flow, const QString& key) {
-    return database.integer("SELECT id FROM flow_transactions WHERE flow = ? AND request_key = ?", flow.name, key);
-}
-
-QByteArray firstPayloadOf(sql::Database& database, qint64 id) {
-    sql::Rows row = database.select("SELECT coalesce((SELECT body FROM flow_events WHERE transaction_id = t.id AND "
-                                    "kind = ? AND length(body) > 0 ORDER BY id LIMIT 1), payload) "
-                                    "FROM flow_transactions t WHERE id = ?",
-                                    Event::Kind::Action, id);
-    return row.next() ? row.bytes() : QByteArray{};
-}
-
-std::optional<qint64> firstInOrder(sql::Database& database, const QString& flow, const QString& orderKey) {
-    return database.integer(QStringLiteral("SELECT id FROM flow_transactions WHERE flow = ? AND order_key = ? AND "
-                                           "phase < 20 ORDER BY id LIMIT 1"),
-                            flow, orderKey);
-}
+TransactionStore::TransactionStore(WriteScope& scope)
+    : m_scope(scope), m_database(scope.database()), m_ids(m_database, "transaction"),
+      m_changes(m_database, TransactionChanges),
+      m_events(m_database,
+               m_database.insertion(QStringLiteral("flow_events (transaction_id, happened_at, kind, step, title, note, "
+                                                   "user_name, idempotency_key, status_code, body)"))) {}
 
 qint64 TransactionStore::start(const Flow& flow, std::span<const Input> inputs) {
     const auto isPlain = [](const Input& input) {
         return input.maker.isEmpty() && input.requestKey.isEmpty() && input.skipUntil.isEmpty();
     };
-    if (m_database.dialect() == sql::Dialect::Sqlite && !flow.orderKey && std::ranges::all_of(inputs, isPlain))
-        return startPlain(m_scope, m_ids, flow, inputs);
-    constexpr int Columns = 12;
+    QByteArrayList payloads;
+    std::ranges::transform(inputs, std::back_inserter(payloads), &Input::payload);
+    const qint64 first = storePayloads(m_database, m_ids, payloads);
+    if (m_database.dialect() == sql::Dialect::Sqlite && !flow.orderKey && std::ranges::all_of(inputs, isPlain)) {
+        startPlain(m_scope, first, flow, inputs);
+        return first;
+    }
+    constexpr int Columns = 11;
     const sql::Value now = sql::bound(m_scope.now());
     const QString& firstStep = flow.next({})->name;
     const quint64 chance = QRandomGenerator::system()->generate64();
     QSet<QString> ordered;
     std::vector<sql::Value> values;
     values.reserve(inputs.size() * Columns);
-    for (const Input& input : inputs) {
+    for (qint64 next = first; const Input& input : inputs) {
         const QString orderKey = orderKeyOf(flow, input, m_scope);
         bool queued = false;
         if (!orderKey.isEmpty()) {
             queued = ordered.contains(orderKey) || firstInOrder(m_database, flow.name, orderKey);
             ordered.insert(orderKey);
         }
-        const qint64 id = m_ids.next();
+        const qint64 id = next++;
         values.insert(values.end(), {id, flow.name, input.skipUntil.isEmpty() ? firstStep : input.skipUntil,
                                      sql::bound(queued ? Phase::Queued : Phase::New), queued ? sql::Value{} : now,
                                      textOrNull(orderKey), textOrNull(input.requestKey), sql::bound(input.source),
-                                     sql::bound(input.maker), qint64(chance + quint64(id)), now, input.payload});
+                                     sql::bound(input.maker), qint64(chance + quint64(id)), now});
     }
-    m_database.insertRows("INSERT INTO flow_transactions (id, flow, step, phase, due_at, order_key, request_key, "
-                          "source, maker, token, started_at, payload)",
-                          Columns, values);
-    return values.empty() ? 0 : std::get<qint64>(values.front());
+    m_database.insertRows(
+        "flow_transactions (id, flow, step, phase, due_at, order_key, request_key, source, maker, token, started_at)",
+        Columns, values);
+    return first;
 }
 
 void TransactionStore::startChildren(const Transaction& parent, const Flow& flow, const QString& scope,
@@ -120,18 +102,53 @@ void TransactionStore::startChildren(const Transaction& parent, const Flow& flow
     const sql::Value now = sql::bound(m_scope.now());
     const QByteArray progress = Transaction{.scope = scope, .status = parent.status, .fields = fields}.packProgress();
     std::vector<sql::Value> values;
-    for (const QByteArray& payload : payloads) {
+    const qint64 first = storePayloads(m_database, m_ids, payloads);
+    for (qint64 id = first; id < first + payloads.size(); ++id) {
         values.insert(values.end(),
-                      {m_ids.next(), flow.name, flow.next(scope)->name, sql::bound(Phase::New), now, parent.id, source,
-                       parent.maker, qint64(QRandomGenerator::global()->generate64()), now, progress, payload});
+                      {id, flow.name, flow.next(scope)->name, sql::bound(Phase::New), now, parent.id, source,
+                       parent.maker, qint64(QRandomGenerator::global()->generate64()), now, progress});
     }
-    m_database.insertRows("INSERT INTO flow_transactions (id, flow, step, phase, due_at, parent_id, source, maker, "
-                          "token, started_at, progress, payload)",
-                          12, values);
+    m_database.insertRows(
+        "flow_transactions (id, flow, step, phase, due_at, parent_id, source, maker, token, started_at, progress)", 11,
+        values);
+}
+
+std::optional<Transaction> TransactionStore::find(qint64 id) {
+    if (auto ready = m_readAhead.extract(id))
+        return std::move(ready.mapped());
+    return findTransaction(m_database, id);
+}
+
+void TransactionStore::readAhead(const std::vector<qint64>& ids) {
+    // PostgreSQL sends a whole result at once, so large ones are left to `find`.
+    static const QString smallPayload =
+        "(SELECT payload FROM flow_payloads p WHERE p.id = flow_transactions.id AND length(payload) < 65536)";
+    static const QString statement = "SELECT " + transactionColumns(smallPayload) + " FROM flow_transactions WHERE id ";
+    m_readAhead.clear();
+    for (sql::Rows rows = m_database.select(statement + m_database.inList(), sql::IdList{ids}); rows.next();) {
+        if (Transaction transaction = readTransaction(rows); !transaction.payload.isEmpty())
+            m_readAhead.emplace(transaction.id, std::move(transaction));
+    }
+}
+
+void TransactionStore::readVersions(const std::vector<qint64>& ids) {
+    if (ids.empty())
+        return;
+    m_versions.reserve(std::ssize(ids));
+    for (sql::Rows rows = m_database.select("SELECT id, version FROM flow_transactions WHERE id " + m_database.inList(),
+                                            sql::IdList{ids});
+         rows.next();) {
+        const qint64 id = rows.integer();
+        m_versions.insert(id, rows.integer());
+    }
+}
+
+bool TransactionStore::isKnownToBeCurrent(const Transaction& copy) const {
+    return m_versions.value(copy.id) == copy.version;
 }
 
 std::vector<Transaction> TransactionStore::due(const Flow& flow, const Step& step, int most) const {
-    static const QString statement = "SELECT " + TransactionColumns +
+    static const QString statement = "SELECT " + transactionColumns() +
                                      " FROM flow_transactions WHERE flow = ? AND step = ? AND due_at <= ? "
                                      "ORDER BY due_at, id LIMIT ?";
     std::vector<Transaction> found;
@@ -157,6 +174,8 @@ bool TransactionStore::hasChild(qint64 parent, Phase from, Phase to) const {
 }
 
 void TransactionStore::save(Transaction& transaction, Phase phase, std::optional<Instant> dueAt) {
+    m_readAhead.erase(transaction.id);
+    m_versions.remove(transaction.id);
     const Phase before = std::exchange(transaction.phase, phase);
     const bool wasHeld = transaction.heldAt > 0;
     transaction.dueAt = dueAt;
@@ -221,7 +240,7 @@ void TransactionStore::announce(qint64 id) {
 }
 
 void TransactionStore::savePayload(const Transaction& transaction) {
-    m_database.run("UPDATE flow_transactions SET payload = ? WHERE id = ?", transaction.payload, transaction.id);
+    m_database.run("UPDATE flow_payloads SET payload = ? WHERE id = ?", transaction.payload, transaction.id);
 }
 
 void TransactionStore::extendLease(qint64 id, Instant until) {
@@ -239,17 +258,12 @@ bool TransactionStore::resume(qint64 id, const QString& step) {
 }
 
 void TransactionStore::record(const Transaction& transaction, const Event& event) {
-    using sql::bound;
-    m_events.insert(m_events.end(),
-                    {transaction.id, bound(m_scope.now()), bound(event.kind), transaction.step, bound(event.title),
-                     bound(event.note), bound(event.user), bound(event.key), bound(event.status), bound(event.body)});
+    m_events.add(sql::rowOf(transaction.id, m_scope.now(), event.kind, transaction.step, event.title, event.note,
+                            event.user, event.key, event.status, event.body));
 }
 
 void TransactionStore::flush() {
-    if (!m_events.empty())
-        m_database.insertRows("INSERT INTO flow_events (transaction_id, happened_at, kind, step, title, note, "
-                              "user_name, idempotency_key, status_code, body)",
-                              10, std::exchange(m_events, {}));
+    m_events.flush();
     if (!m_settled.empty())
         announceSettled(m_scope);
     m_ids.save();

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/engine/flows/Flow.h"
+#include "core/engine/flows/TransactionRows.h"
 #include "core/engine/store/Counter.h"
 #include "core/engine/store/WriteScope.h"
+#include "core/sql/RowBatch.h"
 
 namespace redrive::engine::flows {
 
@@ -18,39 +19,12 @@ struct Input {
     QString skipUntil;
 };
 
-/// A line of a transaction's history.
-struct Event {
-    enum class Kind { Call, Policy, Action, Reply };
-    Kind kind = Kind::Call;
-    QString title;
-    QString note;
-    QString user;
-    QString key;
-    int status = 0;
-    /// A call's answer, or the payload that an edit replaced.
-    QByteArray body;
-};
-
 inline constexpr auto TransactionChanges = "transaction change";
-/// What `readTransaction` takes from a row.
-inline const QString TransactionColumns =
-    QStringLiteral("id, version, flow, step, phase, due_at, parent_id, order_key, source, maker, token, started_at, "
-                   "changed_at, change_number, progress, payload");
-
-[[nodiscard]] Transaction readTransaction(sql::Rows& row);
-[[nodiscard]] std::optional<Transaction> findTransaction(sql::Database& database, qint64 id);
-[[nodiscard]] std::optional<qint64> transactionUnderKey(sql::Database& database, const Flow& flow, const QString& key);
-/// As it was before any edit.
-[[nodiscard]] QByteArray firstPayloadOf(sql::Database& database, qint64 id);
-/// The earliest open transaction that shares an order key.
-[[nodiscard]] std::optional<qint64> firstInOrder(sql::Database& database, const QString& flow, const QString& orderKey);
 
 /// The transactions' rows, within one piece of write work. Use one at a time, and call `flush` before the work ends.
 class TransactionStore {
 public:
-    explicit TransactionStore(WriteScope& scope)
-        : m_scope(scope), m_database(scope.database()), m_ids(m_database, "transaction"),
-          m_changes(m_database, TransactionChanges) {}
+    explicit TransactionStore(WriteScope& scope);
 
     /// Returns the first id; the others follow it. One whose order key cannot be made runs in no order.
     qint64 start(const Flow& flow, std::span<const Input> inputs);
@@ -58,7 +32,12 @@ public:
     void startChildren(const Transaction& parent, const Flow& flow, const QString& scope,
                        const QByteArrayList& payloads, const QString& source, const QMap<QString, QByteArray>& fields);
 
-    [[nodiscard]] std::optional<Transaction> find(qint64 id) const { return findTransaction(m_database, id); }
+    [[nodiscard]] std::optional<Transaction> find(qint64 id);
+    /// Reads in one statement those that `find` is about to be asked for.
+    void readAhead(const std::vector<qint64>& ids);
+    /// The same for `isKnownToBeCurrent`, which knows of no others.
+    void readVersions(const std::vector<qint64>& ids);
+    [[nodiscard]] bool isKnownToBeCurrent(const Transaction& copy) const;
     /// The longest overdue first. Large payloads make the list shorter.
     [[nodiscard]] std::vector<Transaction> due(const Flow& flow, const Step& step, int most) const;
     [[nodiscard]] std::optional<Instant> nextDue(const Flow& flow, const Step& step) const;
@@ -90,7 +69,10 @@ private:
     sql::Database& m_database;
     Counter m_ids;
     Counter m_changes;
-    std::vector<sql::Value> m_events;
+    /// Each until it is saved.
+    std::unordered_map<qint64, Transaction> m_readAhead;
+    QHash<qint64, qint64> m_versions;
+    sql::RowBatch m_events;
     std::vector<qint64> m_settled;
     bool m_deferring = false;
     std::vector<qint64> m_unannounced;

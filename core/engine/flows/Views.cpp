@@ -89,16 +89,35 @@ void addOrder(JsonObject& item, sql::Database& database, const Transaction& tran
                                                transaction.flow, transaction.orderKey, transaction.id));
 }
 
+JsonObject describeProgress(const Transaction& transaction) {
+    JsonObject item;
+    item.add("id", transaction.id).add("version", transaction.shownVersion()).add("flow", transaction.flow);
+    item.add("step", transaction.step).add("phase", nameOf(transaction.shownPhase()));
+    item.add("changedAt", epochMs(transaction.changedAt)).addPresent("actionKey", transaction.actionKey);
+    item.add("calls", transaction.calls).add("failures", transaction.failures);
+    return item;
+}
+
+/// A completed one comes without its payload.
+JsonObject describeBriefly(sql::Database& database, Transaction transaction) {
+    if (transaction.phase != Phase::Completed)
+        return describe(transaction);
+    if (transaction.actionUser.isEmpty() || transaction.edited) {
+        transaction.payload = payloadOf(database, transaction.id);
+        return describe(transaction);
+    }
+    JsonObject item = describeProgress(transaction);
+    item.add("faultCode", transaction.fault.code);
+    return item;
+}
+
 } // namespace
 
 JsonObject describe(const Transaction& transaction) {
     const Phase phase = transaction.shownPhase();
-    JsonObject item;
-    item.add("id", transaction.id).add("version", transaction.shownVersion()).add("flow", transaction.flow);
-    item.add("status", statusOf(phase)).add("state", stateOf(phase)).add("phase", nameOf(phase));
-    item.add("step", transaction.step).add("maker", transaction.maker).addPresent("parent", transaction.parent);
-    item.add("startedAt", epochMs(transaction.startedAt)).add("changedAt", epochMs(transaction.changedAt));
-    item.add("calls", transaction.calls).add("failures", transaction.failures);
+    JsonObject item = describeProgress(transaction);
+    item.add("status", statusOf(phase)).add("state", stateOf(phase)).add("startedAt", epochMs(transaction.startedAt));
+    item.add("maker", transaction.maker).addPresent("parent", transaction.parent);
     item.add("diagnosis", transaction.diagnosis.isEmpty() ? std::nullopt : std::optional(transaction.diagnosis));
     if (const std::optional<Diagnosis> diagnosis = diagnosisNamed(transaction.diagnosis)) {
         const StepRecord* record = transaction.findRecord(transaction.step);
@@ -120,8 +139,8 @@ JsonObject describe(const Transaction& transaction) {
         }
         item.add("actions", actions).add("retryKey", keyUseOf(transaction)).add("finishedSteps", applied);
     }
-    item.addPresent("scope", transaction.scope).addPresent("actionKey", transaction.actionKey);
-    return item.add("payload", transaction.payload);
+    item.addPresent("scope", transaction.scope).add("payload", transaction.payload);
+    return item;
 }
 
 JsonObject describeFully(sql::Database& database, const Configuration& configuration, const Transaction& transaction) {
@@ -141,8 +160,15 @@ JsonObject describeFully(sql::Database& database, const Configuration& configura
 }
 
 Feed transactionFeed() {
-    return {"flow_transactions", TransactionColumns, "payload",
+    return {"flow_transactions", transactionColumns(), PayloadOfRow,
             [](sql::Rows& row) { return describe(readTransaction(row)); }, TransactionChanges};
+}
+
+Feed briefTransactionFeed(sql::Database& database) {
+    const QString payload = QString("CASE WHEN phase <> %1 THEN %2 END").arg(int(Phase::Completed)).arg(PayloadOfRow);
+    return {"flow_transactions", transactionColumns(payload), "coalesce(" + payload + ", '')",
+            [&database](sql::Rows& row) { return describeBriefly(database, readTransaction(row)); },
+            TransactionChanges};
 }
 
 } // namespace redrive::engine::flows

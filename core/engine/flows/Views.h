@@ -13,5 +13,7 @@ namespace redrive::engine::flows {
 
 /// The transactions that have ever failed or been held.
 [[nodiscard]] Feed transactionFeed();
+/// The same, with only the outcome of one that completed after an operator's action: a desk has seen the rest.
+[[nodiscard]] Feed briefTransactionFeed(sql::Database& database);
 
 } // namespace redrive::engine::flows

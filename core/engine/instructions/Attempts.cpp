@@ -2,8 +2,8 @@
 
 #include "core/domain/Text.h"
 #include "core/engine/instructions/CaseFeed.h"
-#include "core/engine/ledger/RowEach.h"
 #include "core/engine/store/Counter.h"
+#include "core/sql/RowBatch.h"
 
 namespace redrive::engine {
 
@@ -105,11 +105,13 @@ void Attempts::writeHistory() {
     std::ranges::sort(m_payments, {}, &Attempt::instruction);
     runRowEach(
         m_database, insert.arg("moved", "0, column3"), m_payments,
-        [](const Attempt& each) { return rowOf(each.due.toJulianDay(), each.instruction, each.amount); }, occasion);
+        [](const Attempt& each) { return sql::rowOf(each.due.toJulianDay(), each.instruction, each.amount); },
+        occasion);
     runRowEach(
         m_database, insert.arg("error_code, error", "CAST(column4 AS INTEGER), column5, column6"), m_failures,
         [](const FailedAttempt& each) {
-            return rowOf(each.due.toJulianDay(), each.instruction, each.amount, each.failure, each.code, each.message);
+            return sql::rowOf(each.due.toJulianDay(), each.instruction, each.amount, each.failure, each.code,
+                              each.message);
         },
         occasion);
 }
@@ -122,7 +124,7 @@ void Attempts::writeCases() {
                "ON CONFLICT (instruction_id, due_day) DO UPDATE SET amount = excluded.amount, "
                "paid = excluded.paid, change_number = excluded.change_number",
                m_cases, [&](const CaseChange& each) {
-                   return rowOf(each.instruction, each.due.toJulianDay(), each.amount, each.paid, change++);
+                   return sql::rowOf(each.instruction, each.due.toJulianDay(), each.amount, each.paid, change++);
                });
     for (const auto& [due, count] : m_days)
         m_database.run(

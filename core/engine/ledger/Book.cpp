@@ -2,7 +2,7 @@
 
 #include "core/domain/Text.h"
 #include "core/engine/commands/Fields.h"
-#include "core/engine/ledger/RowEach.h"
+#include "core/sql/RowBatch.h"
 
 namespace redrive::engine {
 
@@ -52,15 +52,15 @@ void Book::write() {
     runRowEach(
         m_database,
         "UPDATE savings_accounts SET balance = v.column2 FROM ({ROWS}) AS v WHERE id = CAST(v.column1 AS BIGINT)",
-        latest, [](const Entry* entry) { return rowOf(entry->account, entry->balance); });
+        latest, [](const Entry* entry) { return sql::rowOf(entry->account, entry->balance); });
     runRowEach(m_database, "INSERT INTO savings_transactions (account_id, type, date, amount, running_balance) {ROWS}",
                entries, [this](const Entry& entry) {
-                   return rowOf(entry.account, entry.posting, stored(entry.date), entry.amount, entry.balance);
+                   return sql::rowOf(entry.account, entry.posting, stored(entry.date), entry.amount, entry.balance);
                });
     runRowEach(
         m_database, "INSERT INTO account_transfers (from_account_id, to_account_id, date, amount, description) {ROWS}",
         std::exchange(m_transfers, {}), [this](const Transfer& transfer) {
-            return rowOf(transfer.from, transfer.to, stored(transfer.date), transfer.amount, transfer.description);
+            return sql::rowOf(transfer.from, transfer.to, stored(transfer.date), transfer.amount, transfer.description);
         });
 }
 

@@ -7,8 +7,13 @@ namespace redrive::engine {
 
 void joinTeam(WriteScope& scope, qint64 print) {
     sql::Database& database = scope.database();
-    if (database.dialect() == sql::Dialect::Sqlite)
+    if (database.dialect() == sql::Dialect::Sqlite) {
         database.run("DELETE FROM engines");
+        // After a start or a failed commit, stored calls may have no caller. Those that have one get longer leases.
+        constexpr std::chrono::seconds Lease(5);
+        database.run("UPDATE flow_transactions SET due_at = ? WHERE phase = ? AND due_at IS NULL", scope.now() + Lease,
+                     flows::Phase::Calling);
+    }
     database.run("INSERT INTO engines (id, configuration_print) VALUES (?, ?) ON CONFLICT DO NOTHING", scope.engine(),
                  print);
 }

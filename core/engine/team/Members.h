@@ -8,7 +8,8 @@ namespace redrive::engine {
 
 inline constexpr auto SettledChannel = "redrive_settled";
 
-/// Adds the scope's engine, and drops those that are known to be gone. `print` stands for its configuration.
+/// For each new connection of a writer: adds the scope's engine, and drops those that are known to be gone. `print`
+/// stands for its configuration.
 void joinTeam(WriteScope& scope, qint64 print);
 
 /// Whether every engine has the configuration of this one. Only then may what it lacks be taken for removed.

@@ -98,7 +98,8 @@ void addInstructionRoutes(Routes& routes) {
     routes.get("/standinginstructions", listInstructions);
     routes.get("/standinginstructions/{id}", readInstruction).inBatch = true;
     routes.get("/standinginstructionrunhistory", listInstructionHistory);
-    routes.feed("/recovery/instructions/changes", engine::instructionCaseFeed);
+    routes.feed("/recovery/instructions/changes",
+                [](sql::Database& database, const Request&) { return engine::instructionCaseFeed(database); });
     routes.get("/recovery/instructions/balances",
                [](sql::Database& database, const Request&) { return engine::describeDebtors(database); });
     routes.get("/recovery/instructions/runs",

@@ -117,7 +117,7 @@ void addIntakeRoutes(Routes& routes) {
     routes.get("/recovery/rejections/{id}", readRejection);
     routes.add({"POST", "/recovery/rejections/{id}/resubmission", Handle(resubmitRejection), engine::Role::Operator});
     routes.add({"POST", "/recovery/rejections/resubmissions", Handle(resubmitMany), engine::Role::Operator});
-    routes.feed("/recovery/rejections/changes", [](sql::Database&) { return intake::rejectionFeed(); });
+    routes.feed("/recovery/rejections/changes", [](sql::Database&, const Request&) { return intake::rejectionFeed(); });
 }
 
 } // namespace redrive::server

@@ -13,6 +13,8 @@ using engine::flows::Passage;
 using engine::flows::TransactionStore;
 
 constexpr qsizetype MostInterventions = 10'000;
+/// Enough to spare most round trips, and few enough to stay in the processor's cache.
+constexpr size_t ReadTogether = 128;
 constexpr qsizetype LongestReason = 2000;
 
 tl::unexpected<ApiError> badAction(const QString& parameter, const QString& message) {
@@ -87,6 +89,13 @@ void actOnOne(engine::Engine& engine, const Request& request, const engine::Resp
         respond);
 }
 
+std::vector<qint64> idsOfNext(std::span<const Json> items) {
+    std::vector<qint64> ids;
+    for (const Json& item : items.first(std::min(ReadTogether, items.size())))
+        ids.push_back(item["id"].integer().value_or(0));
+    return ids;
+}
+
 /// Each item stands alone: one that is refused does not stop the others.
 void actOnMany(engine::Engine& engine, const Request& request, const engine::Respond& respond) {
     const Outcome<Json> body = engine::parseBody(request.body, Json::Kind::Object);
@@ -102,11 +111,14 @@ void actOnMany(engine::Engine& engine, const Request& request, const engine::Res
         [&engine, terms = *terms, items = std::move(items)](engine::WriteScope& scope, TransactionStore& store,
                                                             Passage& passage) {
             JsonArray results;
-            for (const Json& item : items) {
-                const qint64 id = item["id"].integer().value_or(0);
-                results.add(resultOf(id, interventionOn(id, item, terms).and_then([&](const Intervention& wanted) {
-                    return intervene(scope, store, passage, engine.configuration(), wanted);
-                })));
+            for (size_t place = 0; place < items.size(); ++place) {
+                if (place % ReadTogether == 0)
+                    store.readAhead(idsOfNext(std::span(items).subspan(place)));
+                const qint64 id = items[place]["id"].integer().value_or(0);
+                results.add(
+                    resultOf(id, interventionOn(id, items[place], terms).and_then([&](const Intervention& wanted) {
+                        return intervene(scope, store, passage, engine.configuration(), wanted);
+                    })));
             }
             return Answer{200, JsonObject().add("items", results).text()};
         },

@@ -17,7 +17,8 @@ void addRecoveryRoutes(Routes& routes, const Clock& clock) {
             .add("now", epochMs(clock()))
             .text();
     });
-    routes.feed("/recovery/commands/changes", engine::commandFeed);
+    routes.feed("/recovery/commands/changes",
+                [](sql::Database& database, const Request&) { return engine::commandFeed(database); });
     routes.get("/recovery/openapi.json", [](sql::Database&, const Request&) {
         return readFile(":/openapi.json").map_error([](const Error& error) {
             return engine::unavailable(error.message);

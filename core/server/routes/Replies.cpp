@@ -40,7 +40,7 @@ void addReplyRoutes(Routes& routes) {
         return request.page(100).and_then(
             [&](const engine::Page& page) { return replies::strayListing().page(database, page); });
     });
-    routes.feed("/recovery/replies/changes", [](sql::Database&) { return replies::strayFeed(); });
+    routes.feed("/recovery/replies/changes", [](sql::Database&, const Request&) { return replies::strayFeed(); });
     routes.get("/recovery/replies/{id}", [](sql::Database& database, const Request& request) {
         return replies::describeReply(database, request.id);
     });

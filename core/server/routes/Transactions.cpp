@@ -123,7 +123,9 @@ void addTransactionRoutes(Routes& routes) {
     routes.add({"GET", "/recovery/flows", Handle(listFlows)});
     routes.add({"POST", "/recovery/flows/{name}/transactions", Handle(startTransaction), engine::Role::Maker});
     routes.add({"GET", "/recovery/transactions/{id}", Handle(readTransaction)});
-    routes.feed("/recovery/transactions/changes", [](sql::Database&) { return engine::flows::transactionFeed(); });
+    routes.feed("/recovery/transactions/changes", [](sql::Database& database, const Request& request) {
+        return request.flag("brief") ? engine::flows::briefTransactionFeed(database) : engine::flows::transactionFeed();
+    });
 }
 
 } // namespace redrive::server

@@ -33,8 +33,7 @@ CREATE TABLE flow_transactions (
     token BIGINT NOT NULL,
     started_at BIGINT NOT NULL,
     changed_at BIGINT,
-    progress {BLOB},
-    payload {BLOB} NOT NULL
+    progress {BLOB}
 );
 CREATE INDEX flow_transactions_due ON flow_transactions (flow, step, due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX flow_transactions_by_change ON flow_transactions (change_number) WHERE change_number IS NOT NULL;
@@ -42,6 +41,12 @@ CREATE INDEX flow_transactions_by_parent ON flow_transactions (parent_id, phase)
 CREATE INDEX flow_transactions_in_order ON flow_transactions (flow, order_key, id)
     WHERE order_key IS NOT NULL AND phase < 20;
 CREATE UNIQUE INDEX flow_transactions_by_key ON flow_transactions (flow, request_key) WHERE request_key IS NOT NULL;
+
+-- Apart, since each save rewrites a transaction's whole row.
+CREATE TABLE flow_payloads (
+    id {ID},
+    payload {BLOB} NOT NULL
+);
 
 -- Every call with its answer, what a policy decided, and what operators did. Append-only.
 CREATE TABLE flow_events (

@@ -1,6 +1,7 @@
 #include "tests/support/engine/Inbox.h"
 
 #include "core/domain/PrivateFiles.h"
+#include "core/engine/flows/Transaction.h"
 #include "core/sql/Database.h"
 #include "tests/support/core/Suite.h"
 
@@ -69,8 +70,12 @@ Json InboxEngine::await(const QString& path, const std::function<bool(const Json
 
 QString InboxEngine::settledBalance() const {
     const auto store = database();
-    needInTime([&] { return !store->integer("SELECT 1 FROM flow_transactions WHERE due_at IS NOT NULL"); },
-               [] { return "transactions under way"; });
+    needInTime(
+        [&] {
+            return !store->integer("SELECT 1 FROM flow_transactions WHERE due_at IS NOT NULL OR phase = ?",
+                                   engine::flows::Phase::Calling);
+        },
+        [] { return "transactions under way"; });
     return balance(1).text();
 }
 

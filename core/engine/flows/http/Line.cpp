@@ -68,11 +68,13 @@ void Line::writeRequest(QByteArrayView path) {
     const HttpCall& call = m_order.call;
     m_request.reserve(path.size() + call.body.size() + 400);
     m_request.append(m_target.method).append(path.startsWith('/') ? " " : " /");
-    for (const char each : path) {
-        if (each > ' ' && each < '\x7f')
-            m_request += each;
-        else
-            m_request += QByteArray(1, each).toPercentEncoding();
+    for (const char* next = path.begin(); next != path.end();) {
+        const char* odd =
+            std::find_if(next, path.end(), [](char each) { return uchar(each) <= ' ' || uchar(each) >= 0x7f; });
+        m_request.append(next, odd - next);
+        next = odd;
+        if (next != path.end())
+            m_request += QByteArray(1, *next++).toPercentEncoding();
     }
     m_request.append(" HTTP/1.1\r\nHost: ").append(m_host).append("\r\n");
     for (const QByteArray& header : call.headers)

@@ -1,13 +1,13 @@
-#include "core/domain/Label.h"
+#include "core/domain/SharedText.h"
 
 #include <mutex>
 #include <unordered_map>
 
 namespace redrive {
 
-const QString Label::Empty;
+const QString SharedText::Empty;
 
-Label::Label(QByteArrayView utf8) {
+SharedText::SharedText(QByteArrayView utf8) {
     static std::mutex mutex;
     static std::unordered_map<QByteArray, const QString> texts;
     if (utf8.isEmpty())
@@ -19,9 +19,9 @@ Label::Label(QByteArrayView utf8) {
     m_text = &found->second;
 }
 
-Label& Label::operator=(const QString& text) {
+SharedText& SharedText::operator=(const QString& text) {
     if (text != *m_text)
-        *this = Label(text.toUtf8());
+        *this = SharedText(text.toUtf8());
     return *this;
 }
 
