@@ -151,11 +151,16 @@ private slots:
     void anOutagePausesTheRunAndNothingLeavesAfterCancel() {
         Morning morning(200, 400ms);
         int served = 0;
-        morning.proxy.setHandler(
-            [&](const auto&, const auto& forward) { return ++served > 30 ? Reply{503} : forward(); });
+        morning.proxy.setHandler([&](const auto&, const auto& forward) {
+            return ++served > 30
+                       ? Reply{503,
+                               ApiError::plain(503, {"error.msg.platform.service.unavailable", "The store is away."})
+                                   .envelope()}
+                       : forward();
+        });
         const Run paused = morning.desk.retryAll();
         QCOMPARE(summaryOf(paused), "paused: 170 waiting, 30 succeeded");
-        QVERIFY_CONTAINS(paused.stopReason, "503");
+        QVERIFY_CONTAINS(paused.stopReason, "The store is away.");
 
         const qsizetype sent = morning.proxy.commands().size();
         must(cancelRun(*morning.desk, paused.id));
@@ -221,11 +226,18 @@ private slots:
         QCOMPARE(summaryOf(TestDesk(proxy.baseUrl()).retryAll({.newKey = true})), "finished: 180 succeeded");
     }
 
-    void aCommitInDoubtThatLandedIsRecordedAsThisRunsSuccess() {
+    void a503ThatLandedIsRecordedAsThisRunsSuccess_data() {
+        QTest::addColumn<QByteArray>("body");
+        QTest::newRow("a commit in doubt")
+            << ApiError::plain(503, {CommitInDoubt, "It may have been stored."}).envelope();
+        QTest::newRow("a proxy's page") << QByteArray("<html>No healthy upstream</html>");
+    }
+    void a503ThatLandedIsRecordedAsThisRunsSuccess() {
+        QFETCH(QByteArray, body);
         Morning morning(5);
-        morning.proxy.setHandler([](const auto&, const auto& forward) {
+        morning.proxy.setHandler([&](const auto&, const auto& forward) {
             forward();
-            return Reply{503, ApiError::plain(503, {CommitInDoubt, "It may have been stored."}).envelope()};
+            return Reply{503, body};
         });
         QCOMPARE(summaryOf(morning.desk.retryAll()), "finished: 5 succeeded");
         QCOMPARE(morning.proxy.commands().size(), 5);

@@ -60,7 +60,7 @@ Result<Applied> sendControlChange(Desk& desk, ControlChange change) {
         return fail(cleared.error());
 
     const client::Answer answer = desk.api().send(change.request);
-    Reply reply = replyOf(change.request, answer);
+    Reply reply = replyOf(answer);
     Outcome outcome = outcomeOf(reply);
     entry.details = outcome == Outcome::Succeeded ? QString() : reply.problem.message;
     if (answer.status == 202 && change.whenAccepted) {

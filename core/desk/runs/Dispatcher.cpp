@@ -75,7 +75,7 @@ void Dispatcher::send(std::vector<Outgoing>& batch, const std::function<bool()>&
         const Duration untilDeparture = std::chrono::ceil<Duration>(m_nextDeparture - now());
         for (const auto& [position, answer] :
              m_pipeline.wait(canDepart() ? std::clamp(untilDeparture, 0ms, 50ms) : 50ms)) {
-            const Reply& reply = batch[position].reply.emplace(replyOf(batch[position].request, answer));
+            const Reply& reply = batch[position].reply.emplace(replyOf(answer));
             if (reply.isFinal())
                 order.ended(position);
             departing = departing && !reply.isOutage();
@@ -98,7 +98,7 @@ Reply Dispatcher::sendAsOne(std::vector<Outgoing>& batch, const client::Request&
         itemised ? Reply{Reply::Kind::Accepted}
         : answer.isOk()
             ? Reply{Reply::Kind::Lost, {ErrorCode::OutcomeUnknown, Text::tr("The answer does not match the request.")}}
-            : replyOf(request, answer);
+            : replyOf(answer);
     for (size_t position = 0; position < batch.size(); ++position) {
         const bool refused = itemised && results[position]["statusCode"].integer() != 202;
         batch[position].reply =

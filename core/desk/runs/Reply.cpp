@@ -5,7 +5,7 @@
 
 namespace redrive::desk {
 
-Reply replyOf(const client::Request& request, const client::Answer& answer) {
+Reply replyOf(const client::Answer& answer) {
     using enum Reply::Kind;
     const auto unsure = [](Reply::Kind kind, const QString& why) {
         return Reply{kind, {ErrorCode::OutcomeUnknown, why}};
@@ -34,8 +34,8 @@ Reply replyOf(const client::Request& request, const client::Answer& answer) {
     if (answer.replayed)
         return {Refused,
                 {ErrorCode::Refused, Text::tr("The server replayed a stored failure: %1").arg(refusal.summary())}};
-    // A proxy can answer 503 after passing the request on, which matters only where no key guards a repeat.
-    const bool mayHaveRun = refusal.code == CommitInDoubt || (!request.repeatable && refusal.code.isEmpty());
+    // A proxy can answer 503 after passing the request on. Only the server's own proves that nothing ran.
+    const bool mayHaveRun = refusal.code == CommitInDoubt || refusal.code.isEmpty();
     if (answer.status >= 500 && (answer.status != 503 || mayHaveRun))
         return {Lost, std::move(problem)};
     const bool away = problem.code == ErrorCode::Unavailable || problem.code == ErrorCode::SignIn;

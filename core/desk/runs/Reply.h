@@ -24,6 +24,6 @@ struct Reply {
     [[nodiscard]] bool isOutage() const { return kind == Kind::Lost || kind == Kind::NotRun; }
 };
 
-[[nodiscard]] Reply replyOf(const client::Request& request, const client::Answer& answer);
+[[nodiscard]] Reply replyOf(const client::Answer& answer);
 
 } // namespace redrive::desk
