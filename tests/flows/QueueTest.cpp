@@ -172,6 +172,8 @@ private slots:
             desk.plan(desk.find({}, Queue::Transactions), Action::Retry, {}, {{"transactionAmount", "3"}});
         QCOMPARE(summaryOf(desk.run(plan)), "finished: 1 succeeded");
         QCOMPARE(rig.engine.balance(account).text(), "2.00");
+        QCOMPARE(desk.outlooks(), QStringList{});
+        QCOMPARE(desk.rows("state:resolved").at(0).item.attempts, 2);
         const JournalEntry entry = desk.journal("outcome:succeeded").at(0);
         QCOMPARE(entry.before + " / " + entry.after, "transactionAmount: 8 / transactionAmount: 3");
     }

@@ -41,7 +41,7 @@ KeyUse keyUseOf(client::KeyState state) {
 }
 
 Obstacle obstacleIn(const client::CommandRow& row) {
-    if (row.originalKey.startsWith(u"rdf-"))
+    if (isKeyOfAFlow(row.originalKey))
         return Obstacle::OwnedByFlow;
     if (row.masked)
         return Obstacle::Masked;

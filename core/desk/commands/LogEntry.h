@@ -21,5 +21,6 @@ struct LogEntry {
 [[nodiscard]] QString newKeyFor(qint64 rowId);
 /// The row that such a key names.
 [[nodiscard]] std::optional<qint64> rowNamedBy(const QString& key);
+[[nodiscard]] bool isKeyOfAFlow(const QString& key);
 
 } // namespace redrive::desk

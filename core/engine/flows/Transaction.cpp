@@ -42,9 +42,9 @@ const QString& Transaction::key() {
     StepRecord& current = record(step);
     if (current.key.isEmpty()) {
         // Derived, so that a store restored from before this call makes the same key for it again.
-        const QByteArray seed =
-            QByteArray::number(token) + ' ' + QByteArray::number(++current.keysUsed) + ' ' + step.toUtf8();
-        current.key = "rdf-" + QString::number(id) + '-' + QString::number(quint64(stableHash(seed)), 16);
+        const QByteArray seed = QByteArray::number(token) + ' ' + step.toUtf8();
+        current.key = "rdf-" + QString::number(id) + '-' + QString::number(++current.keysUsed) + '-' +
+                      QString::number(quint64(stableHash(seed)), 16);
     }
     return current.key;
 }
