@@ -50,6 +50,13 @@ private slots:
         app.until([&] { return app.cell("runItems", 0, "subject") == "EXT-017"; });
         QVERIFY_CONTAINS(app.cell("runItems", 0, "note"), "no longer awaits approval");
         QVERIFY(app.cell("runItems", 0, "outcome") != app.cell("runItems", 1, "outcome"));
+
+        auto& items = app.find<ui::Table>("runItems");
+        items.setCursorRow(150);
+        app.go("approvals");
+        QCOMPARE(items.model()->rowCount(), 0);
+        app.go("runs");
+        app.until([&] { return items.cursorRow() == 150; });
     }
 
     void neverTakesAPositionForAnItem() {

@@ -97,9 +97,18 @@ RunsScreen::RunsScreen(Context context)
 
 void RunsScreen::open(const QString& run) {
     m_shown = desk::RunId(run.toLongLong());
+    m_rowWhenLeft.reset();
     m_query->drop();
     m_items->setRows({});
     refresh();
+}
+
+/// A large run's items take megabytes, and are read again on showing anyway.
+void RunsScreen::hideEvent(QHideEvent* /*event*/) {
+    if (m_items->size() > 0)
+        m_rowWhenLeft = m_itemTable->cursorRow();
+    m_query->drop();
+    m_items->setRows({});
 }
 
 void RunsScreen::refresh() {
@@ -148,10 +157,11 @@ void RunsScreen::present() {
             return items;
         },
         [this](Result<std::vector<RunItem>> items) {
-            if (items)
-                m_items->setRows(std::move(*items));
-            else
-                m_itemTable->setPlaceholder(tr("The items cannot be read"), items.error().message);
+            if (!items)
+                return m_itemTable->setPlaceholder(tr("The items cannot be read"), items.error().message);
+            m_items->setRows(std::move(*items));
+            if (const std::optional<int> row = std::exchange(m_rowWhenLeft, {}))
+                m_itemTable->setCursorRow(*row);
         });
 }
 

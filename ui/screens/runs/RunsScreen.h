@@ -24,12 +24,14 @@ public:
 
 protected:
     void refresh() override;
+    void hideEvent(QHideEvent* event) override;
 
 private:
     void present();
     void showCase(int row);
 
     desk::RunId m_shown = desk::RunId::None;
+    std::optional<int> m_rowWhenLeft;
     Query* m_query;
     ListModel<desk::Run>* m_runs;
     ListModel<desk::RunItem>* m_items;
