@@ -19,6 +19,8 @@ auto& currentLogger() {
     return *logger;
 }
 
+std::atomic<bool> echoing = false;
+
 void logQtMessage(QtMsgType type, const QMessageLogContext& context, const QString& message) {
     const auto level = type == QtDebugMsg     ? spdlog::level::debug
                        : type == QtInfoMsg    ? spdlog::level::info
@@ -29,9 +31,15 @@ void logQtMessage(QtMsgType type, const QMessageLogContext& context, const QStri
     currentLogger().load()->log(level, spdlog::string_view_t(line));
     if (type == QtFatalMsg)
         std::cerr << line << '\n';
+    else if (type == QtWarningMsg && echoing)
+        std::cerr << message.toStdString() + '\n';
 }
 
 } // namespace
+
+void echoWarnings(bool on) {
+    echoing = on;
+}
 
 void startLogging(const QString& folder, const QString& name) {
     constexpr size_t FileSize = 5 << 20;

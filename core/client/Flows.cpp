@@ -15,6 +15,10 @@ FlowStep flowStepOf(const Json& item) {
     for (const Json& each : item["rules"].children()) {
         FaultRule rule{each["when"].text(), each["then"].text(), each["worstCase"].text(), each["policy"].text(),
                        each["line"].integer().value_or(0)};
+        if (const std::optional<qint64> count = each["calls"].integer();
+            count && *count <= std::numeric_limits<int>::max())
+            rule.callCount = int(*count);
+        rule.waiting = secondsIn(each["seconds"]);
         for (const Json& call : each["timeline"].children())
             rule.calls.push_back({secondsIn(call["at"]), call["kind"].text()});
         step.rules.push_back(std::move(rule));

@@ -4,6 +4,7 @@
 
 #include <QStringList>
 
+#include <optional>
 #include <vector>
 
 namespace redrive::client {
@@ -23,6 +24,10 @@ struct FaultRule {
     /// Empty where no policy applies.
     QString policy;
     qint64 line = 0;
+    /// Of the worst case; nothing if it has no end.
+    std::optional<int> callCount;
+    Duration waiting{};
+    /// Its first calls.
     std::vector<Call> calls;
     bool operator==(const FaultRule&) const = default;
 };

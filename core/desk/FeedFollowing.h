@@ -12,7 +12,7 @@ struct ReadPage {
     /// All that was read from the server is forgotten before this page is stored.
     bool restarted = false;
     SyncProgress progress;
-    /// Called once, in the transaction that moves the cursor. If it returns false the cursor stays, and the page is
+    /// Called once, in the transaction that moves the cursor. If it returns false, having changed nothing, the page is
     /// read again.
     std::function<bool(Index&)> store;
 };

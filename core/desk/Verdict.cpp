@@ -1,23 +1,12 @@
 #include "core/desk/Verdict.h"
 
 #include "core/desk/QueueRules.h"
+#include "core/desk/ReasonWording.h"
 #include "core/domain/Text.h"
-
-#include <map>
 
 namespace redrive::desk {
 
 namespace {
-
-struct Wording {
-    Verdict verdict;
-    QString label;
-    QString summary;
-    /// May hold {date}, {businessDate}, {age}, {run}, {permission} and {user}.
-    QString explanation;
-    bool Decisions::* decision = nullptr;
-    std::optional<Tone> tone = {};
-};
 
 std::map<Reason, Wording> readyWordings() {
     const auto ready = [](const QString& summary, const QString& explanation) {
@@ -94,7 +83,7 @@ std::map<Reason, Wording> blockedWordings() {
         {Reason::OwnedByFlow,
          blocked(Text::tr("Sent by a flow"), Text::tr("A flow sent them; retry their transactions"),
                  Text::tr("A flow sent this command, and its key names the transaction. Retry it in Transactions, so "
-                          "that it has one owner."),
+                          "that it has one owner. If that has ended without it, dismiss this."),
                  Tone::Neutral)},
         {Reason::NoRoute,
          blocked(Text::tr("Unknown route"), Text::tr("Redrive does not know how to send these commands"),
@@ -197,159 +186,6 @@ std::map<Reason, Wording> otherWordings() {
         {Reason::AlreadySo,
          {Verdict::AlreadyDone, Text::tr("Already so"), Text::tr("Nothing to change"),
           Text::tr("There is nothing to change.")}},
-    };
-}
-
-std::map<Reason, Wording> instructionWordings() {
-    using enum Verdict;
-    return {
-        {Reason::CanPay,
-         {Ready, Text::tr("Ready"), Text::tr("Paid now, on today's business date"),
-          Text::tr("The account has the funds. A retry pays it on the business date, {businessDate}. The payment "
-                   "claims its due date, {date}, so nothing can pay that date again.")}},
-        {Reason::StillShort,
-         {Blocked, Text::tr("Still short"), Text::tr("Their accounts still lack the funds"),
-          Text::tr("The account still lacks the funds. It becomes ready once they are there.")}},
-        {Reason::InstructionOff,
-         {Blocked, Text::tr("Disabled"), Text::tr("Their instructions are disabled or deleted"),
-          Text::tr("Its instruction is disabled or deleted. Enable it to pay this date, or dismiss the case."), nullptr,
-          Tone::Neutral}},
-        {Reason::InactiveAccount,
-         {Blocked, Text::tr("Account not active"), Text::tr("One of their accounts is not active"),
-          Text::tr("The account that pays or the one that is paid is not active. It becomes ready once both are.")}},
-        {Reason::NotDueYet,
-         {Blocked, Text::tr("Not due yet"), Text::tr("Their due dates are after the business date"),
-          Text::tr("It is due on {date}, and the business date has moved back to {businessDate}. It can be paid from "
-                   "its due date on.")}},
-        {Reason::WholeJobOnly,
-         {Blocked, Text::tr("Whole job only"), Text::tr("Fineract cannot run one instruction; run the job"),
-          Text::tr("Fineract can only run the whole job, which pays what is due on the business date and still unpaid. "
-                   "Run the job before the date moves. After that, pay by hand and dismiss this case.")}},
-        {Reason::CanRunInstructions,
-         {Ready, Text::tr("Ready"), Text::tr("Pays every standing instruction that is due and unpaid"),
-          Text::tr("A run pays every instruction that is due on {businessDate} and still unpaid. Running the job from "
-                   "Instructions shows those payments first.")}},
-        {Reason::WouldPayTwice,
-         {Blocked, Text::tr("Would pay twice"), Text::tr("It would pay standing instructions a second time"),
-          Text::tr("The business date has moved back, and Fineract would pay instructions a second time for it."),
-          nullptr, Tone::Bad}},
-    };
-}
-
-std::map<Reason, Wording> transactionWordings() {
-    const auto ready = [](const QString& summary, const QString& explanation, const QString& label = {},
-                          std::optional<Tone> tone = {}) {
-        return Wording{
-            Verdict::Ready, label.isEmpty() ? Text::tr("Ready") : label, summary, explanation, nullptr, tone};
-    };
-    const auto blocked = [](const QString& label, const QString& summary, const QString& explanation, Tone tone) {
-        return Wording{Verdict::Blocked, label, summary, explanation, nullptr, tone};
-    };
-    return {
-        {Reason::StepUnderSameKey, ready(Text::tr("The failed step runs again under the same key"),
-                                         Text::tr("The failed step will run again under the same key, so a target that "
-                                                  "honours keys cannot do it twice."))},
-        {Reason::StepUnderNewKey, ready(Text::tr("The refused step runs again under a new key"),
-                                        Text::tr("The target refused the step outright, so nothing happened. It will "
-                                                 "run again under a new key, and be judged afresh."))},
-        {Reason::StepUnderDecidedKey, ready(Text::tr("The failed step runs under a new key, by your decision"),
-                                            Text::tr("The failed step will run under a new key, as you decided."))},
-        {Reason::RetryEarly, ready(Text::tr("Retried now, ahead of their next automatic retry"),
-                                   Text::tr("The engine will retry it by itself. Retrying now only saves the wait."),
-                                   Text::tr("Retry due"), Tone::Info)},
-        {Reason::CanContinue,
-         ready(Text::tr("The failed step counts as done without being run, and the next ones follow"),
-               Text::tr("The failed step will count as done without being run."), Text::tr("Skips a step"),
-               Tone::Warning)},
-        {Reason::CanRethrow,
-         ready(Text::tr("The fault goes to the flow's error handler; with none, they end for good"),
-               Text::tr("The fault will go to the flow's error handler. With none, the transaction ends for good."),
-               Text::tr("May end them"), Tone::Warning)},
-        {Reason::CanAbort, ready(Text::tr("Ended for good; what finished steps did is not undone"),
-                                 Text::tr("It will end for good. What its finished steps did is not undone."),
-                                 Text::tr("For good"), Tone::Bad)},
-        {Reason::UnderWay, blocked(Text::tr("Under way"), Text::tr("The engine is at work on them"),
-                                   Text::tr("The engine is at work on it, and it last moved {age} ago."), Tone::Info)},
-        {Reason::NotInThisState, blocked(Text::tr("Not offered"), Text::tr("Their state does not allow this action"),
-                                         Text::tr("Its state does not allow this action."), Tone::Neutral)},
-        {Reason::NoSuchStep, blocked(Text::tr("No such step"), Text::tr("The engine has no such step for them"),
-                                     Text::tr("The engine has no such step for it. Retry it from another step, or "
-                                              "start the engine with the configuration that has this one."),
-                                     Tone::Warning)},
-        {Reason::Ended, blocked(Text::tr("Ended"), Text::tr("They were aborted, and are never retried"),
-                                Text::tr("A policy or an operator ended it, and it is never retried."), Tone::Neutral)},
-    };
-}
-
-std::map<Reason, Wording> rejectionWordings() {
-    return {
-        {Reason::CanResubmit,
-         {Verdict::Ready, Text::tr("Ready"), Text::tr("Each enters its flow, once"),
-          Text::tr("Its cells are valid now. Resubmitting enters it into its flow once; the original stays readable, "
-                   "and cannot be sent as well.")}},
-        {Reason::CanReread,
-         {Verdict::Ready, Text::tr("Ready"), Text::tr("The files are read again, from where they stopped"),
-          Text::tr(
-              "The file will be read again under today's settings. No record that has entered will enter again.")}},
-        {Reason::ResubmitAnyway,
-         {Verdict::Ready, Text::tr("Ready"), Text::tr("Resubmitted by your decision"),
-          Text::tr("It will be resubmitted, as you decided.")}},
-        {Reason::NeedsRepair,
-         {Verdict::Blocked, Text::tr("Needs a repair"), Text::tr("As they are, they would be rejected again"),
-          Text::tr("As it is, it would be rejected again. Repair it, change the inbox's settings, or return it to the "
-                   "partner.")}},
-        {Reason::FileUnfit,
-         {Verdict::Blocked, Text::tr("File does not fit"),
-          Text::tr("Under the same settings they would be rejected again"),
-          Text::tr("Nothing of this file has entered, and it would be rejected again. Change the inbox's settings, or "
-                   "ask the partner for a corrected file and dismiss this one.")}},
-        {Reason::Returned,
-         {Verdict::NeedsDecision, Text::tr("Returned"),
-          Text::tr("They went back to the partner, who may send them again"),
-          Text::tr("It was returned to the partner, who may send it again; it would then be paid twice. Resubmit it "
-                   "only if the partner will not."),
-          &Decisions::newKey}},
-        {Reason::DeliveredTwice,
-         {Verdict::NeedsDecision, Text::tr("Delivered twice"),
-          Text::tr("A file with the same content has entered already"),
-          Text::tr("A file with the same content has entered already, so this one is held. Dismiss it unless both were "
-                   "meant."),
-          &Decisions::evenIfAlike}},
-    };
-}
-
-std::map<Reason, Wording> replyWordings() {
-    using enum Verdict;
-    return {
-        {Reason::SameIdAgain,
-         {Ready, Text::tr("May be done"), Text::tr("Sent again under the same key and correlation id"),
-          Text::tr("A retry sends the request again under the same key and correlation id, so a responder that "
-                   "honours keys cannot do it twice."),
-          nullptr, Tone::Warning}},
-        {Reason::MayRunTwice,
-         {NeedsDecision, Text::tr("Could run twice"),
-          Text::tr("Their requests may have been done, or still be on the topic"),
-          Text::tr("A retry puts the request on its topic a second time. Unless the responder looks at its "
-                   "idempotencyKey header, it could be done twice."),
-          &Decisions::evenIfUnknown}},
-        {Reason::MayBeAnswered,
-         {NeedsDecision, Text::tr("May be answered"), Text::tr("An unmatched reply names each of them"),
-          Text::tr("Retry it only if that reply is not its own."), &Decisions::evenIfUnknown}},
-        {Reason::SentTwice,
-         {Ready, Text::tr("Could run twice"), Text::tr("Put on their topics again, by your decision"),
-          Text::tr("The request will be put on its topic again, as you decided."), nullptr, Tone::Warning}},
-        {Reason::CanMatch,
-         {Ready, Text::tr("Ready"),
-          Text::tr("Each takes the reply that its diagnosis shows as its own; nothing is sent again"),
-          Text::tr("The reply that the diagnosis shows will count as the reply to this request.")}},
-        {Reason::NothingToMatch,
-         {Blocked, Text::tr("No such reply"), Text::tr("No unmatched reply names them"),
-          Text::tr("No unmatched reply names this transaction's record."), nullptr, Tone::Neutral}},
-        {Reason::OnlyByMatch,
-         {Blocked, Text::tr("A reply"), Text::tr("They are replies, which are matched and never resubmitted"),
-          Text::tr("It is a reply, so it cannot be resubmitted. Match it with its transaction, or look into it and "
-                   "dismiss it."),
-          nullptr, Tone::Neutral}},
     };
 }
 

@@ -103,6 +103,15 @@ enum class Reason : quint8 {
     NothingToMatch,
     OnlyByMatch,
     MayBeAnswered,
+    // More of transactions
+    FromChosenStep,
+    StepGone,
+    StepMayBeRenamed,
+    EditNotApplied,
+    WaitsForPart,
+    PartAborted,
+    OthersWait,
+    CanAbortHeld,
 };
 
 /// The risks that an operator has accepted. They are recorded with the run.

@@ -75,7 +75,9 @@ private slots:
         rig.await(id, "parked");
         rig.act(id, "retry");
         QCOMPARE(rig.await(id, "parked")["fault"]["code"].text(), "edit.not.applied");
-        QCOMPARE(rig.target.keyPattern(), "aaa");
+        rig.act(id, "retry");
+        QCOMPARE(rig.await(id, "parked")["fault"]["code"].text(), "edit.not.applied");
+        QCOMPARE(rig.target.keyPattern(), "aaaa");
         QCOMPARE(rig.target.received().last().body, R"({"sum":90})");
     }
 

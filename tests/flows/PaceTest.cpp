@@ -36,7 +36,7 @@ private slots:
         QCOMPARE(watch.seen(), 0);
     }
 
-    void aFewQuickCallsProveLittle() {
+    void aMomentCountsAsAHundredthOfASecond() {
         Watch watch;
         watch.pass(1, 3000);
         QCOMPARE(watch.seen(), 300);

@@ -73,6 +73,29 @@ private slots:
         QCOMPARE(rig.target.paths(), (QStringList{"/7/1", "/8/4", "/7/1", "/7/2", "/7/3"}));
     }
 
+    void anEditedOrderKeyMovesItToTheOtherLine() {
+        FlowRig rig("order_key = '{account}'\n" + step("a"));
+        rig.target.answer("/a", {{400}, {400}, {200}});
+        rig.await(rig.start(R"({"account":80})"), "parked");
+        rig.await(rig.start(R"({"account":81})"), "parked");
+        rig.await(rig.start(R"({"account":81})"), "queued");
+        rig.act(2, "retry", R"("payload":{"account":80})");
+        rig.await(3, "completed");
+        QCOMPARE(rig.read(2)["waitsFor"].integer(), 1);
+        rig.act(1, "abort");
+        rig.await(2, "completed");
+    }
+
+    void aPolicyDoesNotReplayAStepThatMayHaveBeenRenamed() {
+        const QByteArray last = step("b", "retry = { count = 1, interval = 100 }");
+        FlowRig rig(step("a") + last, policyOf("<Action id='a'><replayScope/></Action>"));
+        rig.target.answer("/b", {{503}});
+        rig.await(rig.start(), "sleeping");
+        rig.reconfigure("policies = 'policies.xml'\n" + step("renamed") + last);
+        QVERIFY_CONTAINS(rig.runUntil(1, "parked")["history"].raw().toByteArray(), "It is not replayed");
+        QCOMPARE(rig.target.paths(), (QStringList{"/a", "/b", "/b"}));
+    }
+
     void aChildsErrorCanBeItsOwn() {
         FlowRig rig(split("fail_siblings = false"));
         rig.target.answer("/one/b/1", {{503}, {200}});
@@ -188,7 +211,8 @@ private slots:
         rig.reconfigure(step("a") + step("c"));
         QCOMPARE(rig.await(id, "parked")["fault"]["code"].text(), "flow.step.missing");
         QVERIFY_CONTAINS(rig.act(id, "retry").body, "it has: a, c");
-        rig.act(id, "retry", R"("from":"c")");
+        QCOMPARE(rig.act(id, "retry", R"("from":"c")").code(), "error.msg.transaction.step.lost");
+        rig.act(id, "retry", R"("from":"c","evenIfUnknown":true)");
         rig.await(id, "completed");
         QCOMPARE(rig.target.paths(), (QStringList{"/a", "/b", "/c"}));
     }

@@ -67,6 +67,51 @@ private slots:
         QCOMPARE(plan.lines.front().reason, Reason::NoSuchStep);
     }
 
+    void aRenamedStepRunsAgainOnlyByADecision() {
+        FlowRig rig(step("a") + step("b"));
+        park(rig, 1);
+        rig.reconfigure(step("renamed") + step("b"));
+        const TestDesk desk(rig.engine.baseUrl());
+        const CaseRefs all = desk.find({}, Queue::Transactions);
+        QCOMPARE(desk.plan(all).lines.at(0).reason, Reason::StepUnderSameKey);
+        QCOMPARE(desk.plan(all, Action::Replay).lines.at(0).reason, Reason::StepMayBeRenamed);
+        QCOMPARE(rig.act(1, "replay").code(), "error.msg.transaction.step.lost");
+        QCOMPARE(rig.target.received("/renamed").size(), 0);
+        const Plan decided = desk.plan(all, Action::Replay, {.evenIfUnknown = true});
+        QVERIFY_CONTAINS(decided.remarks.join(' '), "if they were renamed: a (1)");
+        QCOMPARE(summaryOf(desk.run(decided)), "finished: 1 succeeded");
+    }
+
+    void anEditThatAFinishedStepCannotTakeStopsUntilItIsUndone() {
+        FlowRig rig("[[flow.step]]\nname = 'pay'\nledger = 'DEPOSIT_SAVINGSACCOUNT'\ntarget = '1'\n" + step("b"));
+        rig.engine.openAccount();
+        rig.target.answer("/b", {{503}, {200}});
+        rig.await(rig.start(transactionBody(TestClock::firstDay(), "1")), "parked");
+        const TestDesk desk(rig.engine.baseUrl());
+        const CaseRefs all = desk.find({}, Queue::Transactions);
+        const Plan edit = must(makePlan(*desk, {choose(all, Action::Retry), {}, {{"transactionAmount", "20"}}, "pay"}));
+        QVERIFY_CONTAINS(edit.remarks.join(' '), "cannot change what they did");
+        QCOMPARE(summaryOf(desk.run(edit)), "finished: 1 failed");
+        QCOMPARE(desk.outlooks({}, Queue::Transactions), QStringList{"Edit not applied"});
+        QCOMPARE(rig.target.received().size(), 1);
+
+        QCOMPARE(summaryOf(desk.run(desk.plan(all, Action::Retry, {}, {{"transactionAmount", "1"}}))),
+                 "finished: 1 succeeded");
+        QCOMPARE(rig.target.received().last().body, rig.target.received().first().body);
+        QCOMPARE(rig.engine.balance(1).text(), "1.00");
+    }
+
+    void oneThatOthersWaitForCannotBeDismissed() {
+        FlowRig rig("order_key = '{account}'\n" + step("b"));
+        park(rig, 1);
+        rig.target.answer("/b", {{503}});
+        rig.await(rig.start(), "parked");
+        const TestDesk desk(rig.engine.baseUrl());
+        const Plan plan = desk.plan(desk.find({}, Queue::Transactions), Action::Dismiss);
+        QCOMPARE(plan.items.at(0).reason, Reason::OthersWait);
+        QCOMPARE(summaryOf(desk.run(plan)), "finished: 1 succeeded, 1 not-sent");
+    }
+
     void aLostAnswerRetriesNothingTwice() {
         FlowRig rig(step("b"));
         park(rig, 3, {400});
@@ -156,6 +201,7 @@ private slots:
         const TestDesk desk(rig.engine.baseUrl());
         QCOMPARE(desk.outlooks({}, Queue::Transactions), QStringList{"Awaiting approval"});
         const Plan plan = desk.plan(desk.find({}, Queue::Transactions), Action::Abort);
+        QCOMPARE(plan.lines.at(0).reason, Reason::CanAbortHeld);
         rig.clock.advance(5s);
         QTRY_COMPARE_WITH_TIMEOUT(rig.target.received().size(), 2, 60'000);
         QCOMPARE(summaryOf(desk.run(plan)), "finished: 1 succeeded");
@@ -176,6 +222,37 @@ private slots:
         QCOMPARE(desk.rows("state:resolved").at(0).item.attempts, 2);
         const JournalEntry entry = desk.journal("outcome:succeeded").at(0);
         QCOMPARE(entry.before + " / " + entry.after, "transactionAmount: 8 / transactionAmount: 3");
+    }
+
+    void aFlowsCommandIsResolvedByARetryOnAnotherAccount() {
+        const FlowRig rig(
+            "[[flow.step]]\nname = 'take'\nledger = 'WITHDRAWAL_SAVINGSACCOUNT'\ntarget = '{account}'\nbody = '''" +
+            transactionBody(TestClock::firstDay(), "8") + "'''");
+        rig.engine.openAccount();
+        rig.engine.openAccount(10);
+        rig.await(rig.start(R"({"account":1})"), "parked");
+        const TestDesk desk(rig.engine.baseUrl());
+        desk.run(desk.plan(desk.find({}, Queue::Transactions), Action::Retry, {}, {{"account", "2"}}));
+        QCOMPARE(rig.engine.balance(2).text(), "2.00");
+        QCOMPARE(desk.outlooks(), QStringList{});
+    }
+
+    void aRepeatedEffectIsACommandOfItsOwn() {
+        FlowRig rig("[[flow.step]]\nname = 'pay'\nledger = 'DEPOSIT_SAVINGSACCOUNT'\ntarget = '1'\n" + step("b"));
+        rig.engine.openAccount();
+        rig.engine.requireChecker("DEPOSIT_SAVINGSACCOUNT");
+        rig.target.answer("/b", {{503}});
+        rig.await(rig.start(transactionBody(TestClock::firstDay(), "8")), "held");
+        const TestDesk checker(rig.engine.baseUrl(), {.user = "operator2", .clock = rig.clock.clock()});
+        checker.run(checker.plan(checker.find({}, Queue::Approvals), Action::Approve));
+        rig.runUntil(1, "parked");
+
+        QCOMPARE(rig.act(1, "retry", R"("from":"pay","repeatEffects":true)").status, 202);
+        rig.await(1, "held");
+        QVERIFY_CONTAINS(must(casePayload(*checker, checker.find({}, Queue::Approvals).at(0))), "transactionAmount");
+        checker.run(checker.plan(checker.find({}, Queue::Approvals), Action::Approve));
+        QCOMPARE(checker.outlooks({}, Queue::Approvals), QStringList{});
+        QCOMPARE(rig.engine.balance(1).text(), "16.00");
     }
 
     void theVerbsShowRetryAndResolve() {

@@ -1,5 +1,6 @@
 #include "core/domain/PrivateFiles.h"
 #include "core/engine/config/Configuration.h"
+#include "core/engine/flows/FlowReport.h"
 #include "core/engine/policies/Report.h"
 #include "tests/flows/FlowRig.h"
 #include "tests/support/desk/Redrivectl.h"
@@ -40,6 +41,7 @@ private slots:
         QTest::newRow("a split with no join") << "split = 'a'" << "f.toml:5: This split has no join";
         QTest::newRow("a repeated step") << url + "[[flow.step]]\nname = 'a'\n" + url
                                          << "f.toml:7: The flow has a step";
+        QTest::newRow("its own handler") << url + "[flow.on_error]\nflow = 'f'" << "cannot be its own error handler";
         QTest::newRow("a missing file") << url + "[[flow]]\nname = 'g'\npolicies = 'none.xml'" << "none.xml";
     }
     void aMistakeNamesItsLine() {
@@ -110,6 +112,23 @@ private slots:
         QCOMPARE(chosen("a", BindingFault), "part");
         QCOMPARE(chosen("a", RuntimeFault), "whole");
         QCOMPARE(chosen("b", RemoteFault), "whole");
+    }
+
+    void namesThatMatchNothingAreWarnedOf() {
+        write("p.xml",
+              policyFile(
+                  "<Conditions><faultName name='remotFault'><condition><action "
+                  "ref='a'/></condition></faultName></Conditions><Actions><Action id='a'><abort/></Action></Actions>"));
+        write("b.xml", "<faultPolicyBindings>\n<reference "
+                       "faultPolicy='p'><name>post</name><name>psot</name></reference></faultPolicyBindings>");
+        const auto configuration = must(engine::readConfiguration(
+            write("f.toml", "[[flow]]\nname = 'f'\norder_key = 'account'\npolicies = 'p.xml'\nbindings = "
+                            "'b.xml'\n[[flow.step]]\nname = 'post'\nurl = 'http://h/'\nwhen_status = ['', 'NEVER']")));
+        const QStringList warnings = engine::flows::warningsOn(configuration.flows.front(), configuration);
+        for (const char* words : {"No step raises remotFault", "b.xml:2: Dangling reference: there is no step \"psot\"",
+                                  "\"NEVER\", which no step sets", "has no field"})
+            QVERIFY_CONTAINS(warnings.join('\n'), words);
+        QCOMPARE(warnings.size(), 4);
     }
 
     void policyCheckWarnsWithLineNumbers() {

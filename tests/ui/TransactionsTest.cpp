@@ -49,7 +49,7 @@ private slots:
         const TestEngine engine = engineWithAFlow();
         TestWindow window(engine.baseUrl());
         window.go("policies");
-        window.see("retry 2 times, 5 s apart");
+        window.see("retry 2 times, 5 s apart. Then wait for a person.");
         window.see("Up to 3 calls, with 10 s of waiting");
     }
 };

@@ -1,6 +1,7 @@
 #include "app/ctl/StoreOptions.h"
 #include "app/ctl/Terminal.h"
 #include "app/setup/HostedEngine.h"
+#include "app/setup/Logging.h"
 #include "core/domain/Text.h"
 
 #include <csignal>
@@ -46,8 +47,11 @@ Result<Exit> serve(const Arguments& arguments) {
     const engine::StoreAddress store = storeAddressOf(arguments);
     if (const auto opened = openStoreWithAdmin(store); !opened)
         return fail(opened.error());
+    // Only at the start, when somebody is looking. Later, a pipe that nobody reads would stall the engine.
+    echoWarnings(true);
     const auto hosted =
         HostedEngine::start({.store = store, .endpoint = *endpoint, .configurationFile = arguments.text("--config")});
+    echoWarnings(false);
     if (!hosted)
         return fail(hosted.error());
     const QString url = (*hosted)->publicUrl().toString();

@@ -58,7 +58,7 @@ QByteArray detailJson(const desk::Detail& detail, const QByteArray& payload) {
 
 void printDetail(const desk::Detail& detail, const QTimeZone& zone) {
     const desk::Case& item = detail.row.item;
-    printLine(item.command + " · " + item.subject +
+    printLine(item.command + (item.subject.isEmpty() ? QString() : " · " + item.subject) +
               (item.amount ? " · " + moneyText(*item.amount, item.currency) : ""));
     printLine(Text::tr("Case %1 · %2").arg(item.id, titleOf(detail.row.state)) +
               (item.maker.isEmpty() ? QString() : Text::tr(" · made by %1").arg(item.maker)) + '\n');

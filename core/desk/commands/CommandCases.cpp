@@ -2,6 +2,7 @@
 
 #include "core/desk/commands/Causes.h"
 #include "core/desk/commands/Payload.h"
+#include "core/domain/FlowKey.h"
 #include "core/domain/Text.h"
 
 namespace redrive::desk {
@@ -41,7 +42,7 @@ KeyUse keyUseOf(client::KeyState state) {
 }
 
 Obstacle obstacleIn(const client::CommandRow& row) {
-    if (isKeyOfAFlow(row.originalKey))
+    if (isFlowKey(row.originalKey))
         return Obstacle::OwnedByFlow;
     if (row.masked)
         return Obstacle::Masked;

@@ -7,6 +7,7 @@
 #include "core/desk/controls/ServerChanges.h"
 #include "core/desk/index/Index.h"
 #include "core/desk/statistics/Traffic.h"
+#include "core/domain/FlowKey.h"
 
 namespace redrive::desk {
 
@@ -67,6 +68,18 @@ private:
         return subject.target == target || subject.editedTarget == target;
     }
 
+    /// Whether a row under a case's key is another attempt at it.
+    [[nodiscard]] static bool continues(const LogEntry& entry, const Case& subject) {
+        // A step retries only its own failure, wherever an edit has aimed it. After anything else it pays again.
+        if (isFlowKey(entry.row.originalKey))
+            return subject.standing == Standing::Open;
+        // A finished case's key comes again only after a purge or a withdrawal. The same request is then still done;
+        // any other is new.
+        const bool finished = subject.standing == Standing::Rejected ||
+                              (subject.standing == Standing::Done && subject.lastLook != entry.look);
+        return isAimedAt(subject, entry.target) && !finished;
+    }
+
     /// The case of a row that has not been seen before.
     std::optional<CaseRef> caseFor(const LogEntry& entry) {
         const client::CommandRow& row = entry.row;
@@ -78,12 +91,7 @@ private:
         }
         for (const Print key : {entry.key, entry.hashedKey}) {
             for (const CaseRef ref : key == Print::None ? QList<CaseRef>{} : m_cases.underKey(key)) {
-                const Case& candidate = m_cases[ref];
-                // A finished case's key comes again only after a purge or a withdrawal. The same request is then
-                // still done; any other is new.
-                const bool finished = candidate.standing == Standing::Rejected ||
-                                      (candidate.standing == Standing::Done && candidate.lastLook != entry.look);
-                if (candidate.key == key && isAimedAt(candidate, entry.target) && !finished)
+                if (m_cases[ref].key == key && continues(entry, m_cases[ref]))
                     return ref;
             }
         }

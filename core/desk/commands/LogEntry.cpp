@@ -1,21 +1,9 @@
 #include "core/desk/commands/LogEntry.h"
 
 #include "core/desk/commands/Payload.h"
+#include "core/domain/FlowKey.h"
 
 namespace redrive::desk {
-
-namespace {
-
-/// A step's keys, such as "rdf-7-2-9c41", differ only in their second number. All are attempts at one case.
-QString keyOfCase(const QString& key) {
-    return isKeyOfAFlow(key) ? key.section('-', 0, 1) + '-' + key.section('-', -1) : key;
-}
-
-} // namespace
-
-bool isKeyOfAFlow(const QString& key) {
-    return key.startsWith(u"rdf-");
-}
 
 std::vector<LogEntry> entriesOf(std::vector<client::CommandRow> rows) {
     if (!std::ranges::is_sorted(rows, {}, &client::CommandRow::id))
@@ -25,7 +13,8 @@ std::vector<LogEntry> entriesOf(std::vector<client::CommandRow> rows) {
     for (client::CommandRow& row : rows) {
         LogEntry& entry = entries.emplace_back(LogEntry{std::move(row)});
         const Payload payload(entry.row);
-        entry.key = payload.keyPrint(keyOfCase(entry.row.originalKey));
+        const QString& key = entry.row.originalKey;
+        entry.key = payload.keyPrint(isFlowKey(key) ? stemOfFlowKey(key) : key);
         entry.hashedKey = payload.keyPrint(entry.row.hashedKey);
         entry.target = payload.target();
         entry.look = payload.look();

@@ -8,6 +8,7 @@ namespace redrive::desk {
 /// A row of the command log with its hashes, which are worked out before the index is locked.
 struct LogEntry {
     client::CommandRow row;
+    /// The same for all the keys of a flow's step.
     Print key{};
     Print hashedKey{};
     Print target{};
@@ -21,6 +22,5 @@ struct LogEntry {
 [[nodiscard]] QString newKeyFor(qint64 rowId);
 /// The row that such a key names.
 [[nodiscard]] std::optional<qint64> rowNamedBy(const QString& key);
-[[nodiscard]] bool isKeyOfAFlow(const QString& key);
 
 } // namespace redrive::desk

@@ -43,9 +43,31 @@ void blockStranded(Index& index, const StepLists& lists, Plan& plan) {
     }
 }
 
+QStringList remarksOn(const Plan& plan, const StepCounts& again, const StepCounts& passed, const StepCounts& gone) {
+    QStringList remarks;
+    const auto say = [&](const StepCounts& counts, const QString& sentence) {
+        if (!counts.isEmpty())
+            remarks << sentence.arg(countsText(counts));
+    };
+    if (again.isEmpty() && gone.isEmpty())
+        remarks << Text::tr("No finished step runs again.");
+    say(gone, Text::tr("Steps that may have had their effects are no longer configured, and have them again if they "
+                       "were renamed: %1."));
+    say(again, plan.decisions.repeatEffects
+                   ? Text::tr("Finished steps run again under new keys, and have their effects again: %1.")
+                   : Text::tr("Finished steps run again under their old keys, so a target that honours keys does "
+                              "nothing twice: %1."));
+    if (!again.isEmpty() && !plan.edits.empty() && !plan.decisions.repeatEffects)
+        remarks << Text::tr(
+            "The edit cannot change what they did. A transaction stops at one whose request it changes.");
+    say(passed, Text::tr("Steps that have not finished are passed over: %1."));
+    return remarks;
+}
+
 void countReruns(Index& index, const StepLists& lists, Plan& plan) {
     StepCounts again;
     StepCounts passed;
+    StepCounts gone;
     for (PlanItem& item : plan.items) {
         if (verdictOf(item.reason) != Verdict::Ready)
             continue;
@@ -56,25 +78,27 @@ void countReruns(Index& index, const StepLists& lists, Plan& plan) {
             item.reason = Reason::NoSuchStep;
             continue;
         }
+        const qsizetype current = steps.indexOf(stored["step"].text());
+        const bool startsElsewhere = item.action == Action::Replay || from != current;
+        for (const Json& sent : stored["sentSteps"].children()) {
+            if (!startsElsewhere || steps.contains(sent.text()))
+                continue;
+            ++gone[sent.text()];
+            item.reason = plan.decisions.evenIfUnknown ? item.reason : Reason::StepMayBeRenamed;
+        }
+        if (item.reason == Reason::StepMayBeRenamed)
+            continue;
+        if (current < from)
+            item.reason = Reason::FromChosenStep;
         for (const Json& finished : stored["finishedSteps"].children()) {
             if (steps.indexOf(finished.text()) >= from)
                 ++again[finished.text()];
         }
-        for (qsizetype place = steps.indexOf(stored["step"].text()); place >= 0 && place < from; ++place)
+        for (qsizetype place = current; place >= 0 && place < from; ++place)
             ++passed[steps[place]];
     }
     plan.rerunsFinishedSteps = !again.isEmpty();
-    if (again.isEmpty())
-        plan.remarks << Text::tr("No finished step runs again.");
-    else if (plan.decisions.repeatEffects)
-        plan.remarks << Text::tr("Finished steps run again under new keys, and have their effects again: %1.")
-                            .arg(countsText(again));
-    else
-        plan.remarks << Text::tr("Finished steps run again under their old keys, so a target that honours keys does "
-                                 "nothing twice: %1.")
-                            .arg(countsText(again));
-    if (!passed.isEmpty())
-        plan.remarks << Text::tr("Steps that have not finished are passed over: %1.").arg(countsText(passed));
+    plan.remarks << remarksOn(plan, again, passed, gone);
 }
 
 } // namespace

@@ -61,10 +61,13 @@ QStringList factsOf(const Case& subject, const Json& trail, Instant now) {
     QStringList facts;
     if (subject.standing == Standing::AwaitingChecker)
         facts << Text::tr("The engine keeps asking the target. If the checker has rejected the command, abort this.");
+    else if (subject.dueAt && *subject.dueAt - now < std::chrono::seconds(1))
+        facts << (subject.offers != 0 ? Text::tr("The next automatic retry is due now.")
+                                      : Text::tr("Its wait ends now."));
     else if (subject.dueAt)
         facts << (subject.offers != 0 ? Text::tr("The next automatic retry is due in %1.")
                                       : Text::tr("It waits for up to %1 more."))
-                     .arg(durationText(std::max(*subject.dueAt - now, Duration{})));
+                     .arg(durationText(*subject.dueAt - now));
     if (const qint64 behind = trail["waitingBehind"].integer().value_or(0); behind > 0)
         facts << Text::tr("Waiting behind it, with the order key %1: %2.")
                      .arg(trail["orderKey"].text(),

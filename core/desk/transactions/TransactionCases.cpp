@@ -19,6 +19,7 @@ QString titleOfFault(const QString& code, const Json& message) {
         {"target.timeout", Text::tr("The target did not answer in time")},
         {"target.connection.lost", Text::tr("The connection broke before the answer")},
         {"edit.not.applied", Text::tr("An earlier call succeeded before the change")},
+        {"error.msg.command.rejected", Text::tr("A checker rejected its command")},
         {"reply.error", Text::tr("The responder reported an error")},
         {"reply.conflict", Text::tr("Conflict: someone else changed the record first")},
         {"kafka.not.sent", Text::tr("Kafka did not take the request")},
@@ -72,6 +73,7 @@ bool describeFault(Case& subject, const Json& item) {
     if (code.isEmpty() || code == subject.cause)
         return false;
     subject.cause = code;
+    subject.needsEdit = code == u"edit.not.applied";
     subject.causeTitle = held ? Text::tr("Held for a checker") : titleOfFault(code, fault["message"]);
     return true;
 }
@@ -134,9 +136,9 @@ void applyTransaction(Index& index, const Json& item) {
 bool applyTransactions(Index& index, const std::vector<Json>& items) {
     CaseRefs briefRefs(items.size());
     for (size_t place = 0; place < items.size(); ++place) {
-        const Json code = items[place]["faultCode"];
-        if (!code.hasValue())
+        if (items[place]["brief"].boolean() != true)
             continue;
+        const Json code = items[place]["faultCode"];
         const Case* known = index.cases().find(Queue::Transactions, items[place]["id"].text());
         if (!known || (!code.utf8().isEmpty() && code.text() != known->cause))
             return false;

@@ -23,6 +23,40 @@ bool isLongInRetrying(const Case& subject, const StoredItem& item, Instant now) 
            (*subject.dueAt - now > std::chrono::seconds(20) || subject.lastAttempt - item.basis > MostVersions);
 }
 
+Reason judgeRetry(const Judge& judge, const Case& subject) {
+    const Decisions& decided = judge.terms.decisions;
+    if (subject.needsEdit && !decided.repeatEffects)
+        return Reason::EditNotApplied;
+    if (*subject.cause == u"flow.child.aborted")
+        return Reason::PartAborted;
+    if (subject.keyUse == KeyUse::HoldsFailure)
+        return decided.newKey ? Reason::StepUnderDecidedKey : Reason::StoredFailure;
+    if ((subject.offers & offerOf(Action::Match)) != 0 && !decided.evenIfUnknown)
+        return Reason::MayBeAnswered;
+    if (subject.keyUse == KeyUse::Unguarded)
+        return decided.evenIfUnknown ? Reason::SentTwice : Reason::MayRunTwice;
+    if (*subject.cause == u"flow.step.missing")
+        return Reason::StepGone;
+    if (*subject.cause == u"flow.sibling.failed")
+        return Reason::WaitsForPart;
+    if (subject.unanswered)
+        return Reason::SameIdAgain;
+    if (subject.keyUse == KeyUse::Refused)
+        return Reason::StepUnderNewKey;
+    return subject.running ? Reason::RetryEarly : Reason::StepUnderSameKey;
+}
+
+Result<> keepThoseAwaited(Desk& desk, Plan& plan) {
+    return desk.read([&](Index& index) {
+        for (PlanItem& item : plan.items) {
+            const Json stored =
+                item.reason == Reason::CanDismiss ? storedTransaction(index, index.cases()[item.ref]) : Json{};
+            if (stored["orderKey"].hasValue() || stored["parent"].hasValue())
+                item.reason = Reason::OthersWait;
+        }
+    });
+}
+
 } // namespace
 
 const QueueWords& TransactionRules::words() const {
@@ -48,29 +82,23 @@ Reason TransactionRules::judge(const Judge& judge, const Case& subject, Action a
         return subject.offers & offerOf(action) ? Reason::CanMatch : Reason::NothingToMatch;
     if ((subject.offers & offerOf(action)) == 0)
         return subject.running ? Reason::UnderWay : Reason::NotInThisState;
+    if (action == Action::Abort && subject.standing == Standing::AwaitingChecker)
+        return Reason::CanAbortHeld;
     if (action == Action::Continue || action == Action::Rethrow || action == Action::Abort)
         return action == Action::Continue ? Reason::CanContinue
                : action == Action::Abort  ? Reason::CanAbort
                                           : Reason::CanRethrow;
-    if (subject.keyUse == KeyUse::HoldsFailure)
-        return judge.terms.decisions.newKey ? Reason::StepUnderDecidedKey : Reason::StoredFailure;
-    if ((subject.offers & offerOf(Action::Match)) != 0 && !judge.terms.decisions.evenIfUnknown)
-        return Reason::MayBeAnswered;
-    if (subject.keyUse == KeyUse::Unguarded)
-        return judge.terms.decisions.evenIfUnknown ? Reason::SentTwice : Reason::MayRunTwice;
-    if (subject.unanswered)
-        return Reason::SameIdAgain;
-    if (subject.keyUse == KeyUse::Refused)
-        return Reason::StepUnderNewKey;
-    return subject.running ? Reason::RetryEarly : Reason::StepUnderSameKey;
+    return judgeRetry(judge, subject);
 }
 
 Result<> TransactionRules::completePlan(Desk& desk, Plan& plan) const {
-    return describeReruns(desk, plan);
+    const bool dismisses = !plan.items.empty() && plan.items.front().action == Action::Dismiss;
+    return dismisses ? keepThoseAwaited(desk, plan) : describeReruns(desk, plan);
 }
 
 std::optional<Case> TransactionRules::withPayload(Index&, const Case& subject, const QByteArray& payload) const {
     Case edited = subject;
+    edited.needsEdit = false;
     describeTransactionPayload(edited, Json::parseOrMissing(payload));
     return edited;
 }
@@ -90,7 +118,9 @@ client::Request TransactionRules::bulkRequest(const Run& run, const std::vector<
     JsonObject body;
     body.add("action", nameOf(batch.front().item.action)).add("reason", run.options.reason.left(2000));
     body.addPresent("from", run.from).add("newKey", run.decisions.newKey);
-    body.add("repeatEffects", run.decisions.repeatEffects).add("items", items);
+    body.add("repeatEffects", run.decisions.repeatEffects)
+        .add("evenIfUnknown", run.decisions.evenIfUnknown)
+        .add("items", items);
     return {"POST", "/recovery/transactions/actions", body.text()};
 }
 

@@ -172,6 +172,9 @@ void FaultHandling::recover() {
 void FaultHandling::replay() {
     if (++m_transaction.loops > policies::MostLoops)
         return end(Phase::Parked, Text::tr("It was replayed %1 times and still fails").arg(policies::MostLoops));
+    if (const StepRecord* lost = m_flow.lostStepOf(m_transaction))
+        return end(Phase::Parked,
+                   Text::tr("It is not replayed, since its step %1 is no longer configured").arg(lost->step));
     note(Text::tr("The policy replays it from the first step"));
     m_transaction.tries = {};
     rewind(m_transaction, m_flow, *m_flow.next(m_transaction.scope));

@@ -22,6 +22,13 @@ QStringList Flow::stepNames(const QString& scope) const {
     return names;
 }
 
+const StepRecord* Flow::lostStepOf(const Transaction& transaction) const {
+    const auto found = std::ranges::find_if(transaction.records, [this](const StepRecord& record) {
+        return record.is(StepRecord::MayHaveHappened) && !step(record.step);
+    });
+    return found == transaction.records.end() ? nullptr : &*found;
+}
+
 Result<const Step*> Flow::stepIn(const QString& scope, const QString& stepName) const {
     if (const Step* found = step(stepName); found && found->scope == scope)
         return found;

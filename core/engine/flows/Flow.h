@@ -55,6 +55,9 @@ struct Flow {
     /// The first step of a scope that comes after `after`, or from the start; null if there is none.
     [[nodiscard]] const Step* next(const QString& scope, const Step* after = nullptr) const;
     [[nodiscard]] QStringList stepNames(const QString& scope) const;
+    /// A step that may have had its effect on this transaction, and that the flow no longer has. It may be here
+    /// under another name, whose key would be new. Null if there is none.
+    [[nodiscard]] const StepRecord* lostStepOf(const Transaction& transaction) const;
     /// Fails, naming the steps that there are, unless the scope has a step of this name.
     [[nodiscard]] Result<const Step*> stepIn(const QString& scope, const QString& stepName) const;
 };

@@ -137,6 +137,10 @@ void readFlows(const Section& root, Configuration& configuration) {
         const QString handler = configuration.flows[index].onError.value_or(ErrorHandling{}).flow;
         if (!handler.isEmpty() && !configuration.flow(handler))
             sections[index].mistake("on_error", Text::tr("There is no flow \"%1\".").arg(handler));
+        if (handler == configuration.flows[index].name)
+            sections[index].mistake(
+                "on_error",
+                Text::tr("A flow cannot be its own error handler: it would do its work again under new keys."));
     }
 }
 

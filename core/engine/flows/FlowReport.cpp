@@ -36,11 +36,49 @@ JsonArray rulesOf(const Flow& flow, const Step& step) {
     return rules;
 }
 
+/// Flows can share a bindings file, and hand statuses to each other, so a name may be any flow's.
+QStringList warningsOnNames(const Flow& flow, const Configuration& configuration) {
+    QSet<QString> flows;
+    QSet<QString> steps;
+    QSet<QString> statuses{QString()};
+    for (const Flow& each : configuration.flows) {
+        flows << each.name;
+        for (const Step& step : each.steps) {
+            steps << step.name;
+            statuses << step.setStatus;
+        }
+    }
+    QStringList warnings;
+    for (const Binding& binding : flow.policies.bindings) {
+        const bool ofStep = binding.level == Binding::Level::Reference;
+        for (const QString& name : binding.names) {
+            if (ofStep ? !steps.contains(name) : binding.level == Binding::Level::Component && !flows.contains(name))
+                warnings << located(flow.policies.bindingsFile, binding.policy.line,
+                                    (ofStep ? Text::tr("Dangling reference: there is no step \"%1\".")
+                                            : Text::tr("Dangling reference: there is no flow \"%1\"."))
+                                        .arg(name));
+        }
+    }
+    for (const Step& step : flow.steps) {
+        for (const QString& status : step.whenStatus) {
+            if (!statuses.contains(status))
+                warnings << Text::tr("The step %1 of %2 runs for the status \"%3\", which no step sets.")
+                                .arg(step.name, flow.name, status);
+        }
+    }
+    if (flow.orderKey && flow.orderKey->withFieldsAs("0") == flow.orderKey->withFieldsAs("1"))
+        warnings
+            << Text::tr(
+                   "The order key of %1 has no field such as {account}, so all of its transactions run one at a time.")
+                   .arg(flow.name);
+    return warnings;
+}
+
 } // namespace
 
 QStringList warningsOn(const Flow& flow, const Configuration& configuration) {
     std::vector<RetryingStep> steps;
-    QStringList warnings;
+    QStringList warnings = warningsOnNames(flow, configuration);
     for (const Step& step : flow.steps) {
         steps.push_back({originOf(flow, step), step.retry});
         if (step.retry.count == RetrySchedule::Unlimited && !flow.composite.references.contains(step.name))

@@ -42,6 +42,11 @@ Outcome<const Step*> stepFor(const Flow* flow, const Transaction& transaction, c
 
 /// A key is replaced only where that cannot pay twice, or where the operator has decided to take the risk.
 Outcome<> renewKeys(Transaction& transaction, const Flow& flow, const Step& from, const Intervention& intervention) {
+    const bool startsElsewhere = intervention.deed == Deed::Replay || from.name != transaction.step;
+    if (const StepRecord* lost = flow.lostStepOf(transaction); lost && startsElsewhere && !intervention.evenIfUnknown)
+        return conflict("step.lost", Text::tr("Its step %1 may have had its effect, and is no longer configured. Under "
+                                              "another name it would have it again, so going on is a decision.")
+                                         .arg(lost->step));
     for (StepRecord& record : transaction.records) {
         const Step* step = flow.step(record.step);
         if (!step || step < &from)
@@ -73,6 +78,8 @@ Event eventOf(const Intervention& intervention) {
         title += ' ' + Text::tr("allowing a new key");
     if (intervention.repeatEffects)
         title += ' ' + Text::tr("repeating effects");
+    if (intervention.evenIfUnknown)
+        title += ' ' + Text::tr("although it may have been done");
     return {Event::Kind::Action, title, intervention.reason, intervention.user, intervention.key};
 }
 
@@ -106,7 +113,7 @@ Outcome<> carryOut(WriteScope& scope, TransactionStore& store, Passage& passage,
     if (!intervention.payload.isEmpty()) {
         event.body = std::exchange(transaction.payload, intervention.payload);
         transaction.edited = true;
-        store.savePayload(transaction);
+        store.savePayload(transaction, *flow);
     }
     store.record(transaction, event);
     if (intervention.deed == Deed::Rethrow) {

@@ -32,6 +32,8 @@ struct Intervention {
     bool newKey = false;
     /// The decision to give new keys to the finished steps that run again.
     bool repeatEffects = false;
+    /// The decision to start from another step although one that it went through is no longer configured.
+    bool evenIfUnknown = false;
 
     /// For a match: the stray reply, if it is not the one that the diagnosis shows.
     std::optional<qint64> reply;

@@ -82,7 +82,7 @@ void Monitor::act(std::function<Answer(WriteScope&, TransactionStore&, Passage&)
             return answer;
         },
         [mailbox = m_mailbox, departures, unannounced, respond = std::move(respond)](Answer answer) {
-            // If a commit that seemed to fail was stored after all, its calls fall due by lease.
+            // If a commit that seemed to fail was stored after all, its calls fall due by `leaseOf`.
             if (!answer.failed()) {
                 const std::lock_guard lock(mailbox->mutex);
                 for (Departure& departure : *departures) {
@@ -124,7 +124,7 @@ void Monitor::serve(const std::stop_token& stop) {
         const auto began = steadyTime();
         Round round;
         if (!m_writer.writeAndWait([&](WriteScope& scope) { round = runRound(scope, ended, room, began); })) {
-            // The ends are kept for the next round. If this one was stored after all, its calls fall due by lease.
+            // The ends are kept for the next round. If this one was stored after all, its calls fall due by `leaseOf`.
             std::this_thread::sleep_for(LongestRest);
             continue;
         }

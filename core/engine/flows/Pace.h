@@ -26,7 +26,7 @@ public:
     }
     void count(const Step* step) { ++m_recent[step].calls; }
     [[nodiscard]] int of(const Step* step) const {
-        // So that a few lucky calls prove little.
+        // Or one lucky call would stand for thousands.
         constexpr double ShortestProof = 0.01;
         const Recent recent = m_recent.value(step);
         return int(recent.calls / std::max(recent.busySeconds, ShortestProof));

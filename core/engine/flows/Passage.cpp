@@ -186,14 +186,23 @@ void adoptTransactions(WriteScope& scope, const Configuration& configuration) {
     if (configuration.unknown || !teamAgrees(scope))
         return;
     std::vector<qint64> stranded;
+    qint64 parked = 0;
     for (sql::Rows rows =
-             database.select("SELECT id, flow, step FROM flow_transactions WHERE phase < ?", Phase::Parked);
+             database.select("SELECT id, phase, flow, step FROM flow_transactions WHERE phase < ?", Phase::Completed);
          rows.next();) {
         const qint64 id = rows.integer();
-        const Flow* flow = configuration.flow(rows.text());
-        if (!flow || !flow->step(rows.text()))
+        const auto phase = rows.as<Phase>();
+        if (const Flow* flow = configuration.flow(rows.text()); flow && flow->step(rows.text()))
+            continue;
+        // Those that wait for a person keep their causes, in case the configuration is the mistake.
+        if (phase >= Phase::Parked)
+            ++parked;
+        else
             stranded.push_back(id);
     }
+    if (parked > 0)
+        qWarning("Parked transactions at steps that the configuration no longer has: %lld. A retry of them is blocked.",
+                 parked);
     TransactionStore store(scope);
     for (const qint64 id : stranded) {
         Transaction transaction = store.find(id).value();

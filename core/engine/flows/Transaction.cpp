@@ -1,5 +1,6 @@
 #include "core/engine/flows/Transaction.h"
 
+#include "core/domain/FlowKey.h"
 #include "core/domain/Text.h"
 #include "core/sql/Packed.h"
 
@@ -43,8 +44,7 @@ const QString& Transaction::key() {
     if (current.key.isEmpty()) {
         // Derived, so that a store restored from before this call makes the same key for it again.
         const QByteArray seed = QByteArray::number(token) + ' ' + step.toUtf8();
-        current.key = "rdf-" + QString::number(id) + '-' + QString::number(++current.keysUsed) + '-' +
-                      QString::number(quint64(stableHash(seed)), 16);
+        current.key = flowKey(id, ++current.keysUsed, quint64(stableHash(seed)));
     }
     return current.key;
 }

@@ -46,9 +46,11 @@ struct StepRecord {
         Held = 8,           ///< The target holds a call under this key for a checker.
         Refused = 16,       ///< The last answer proves that nothing happened under this key.
         StoredFailure = 32, ///< The last answer was a failure replayed from the target's cache.
-        Varied = 64,        ///< The calls under this key were not all the same.
+        Varied = 64,        ///< The calls under this key were not all the same, and which of them counted is unknown.
         Unguarded = 128,    ///< It went to a topic, which would take the same key twice.
+        Differs = 256,      ///< The last call was not the one that is known to have been applied.
     };
+    static constexpr int MayHaveHappened = Applied | InDoubt | Held;
     QString step;
     QString key;
     int keysUsed = 0;
@@ -73,6 +75,7 @@ struct Tries {
     QString action;
     /// Whether that is a javaAction whose program has yet to answer.
     bool asking = false;
+    /// Of automatic recovery.
     int rounds = 0;
 };
 

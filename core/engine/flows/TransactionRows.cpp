@@ -2,6 +2,10 @@
 
 namespace redrive::engine::flows {
 
+QString payloadOfRow(const QString& condition) {
+    return "(SELECT payload FROM flow_payloads p WHERE p.id = flow_transactions.id" + condition + ')';
+}
+
 QString transactionColumns(const QString& payload) {
     return "id, version, flow, step, phase, due_at, parent_id, order_key, source, maker, token, started_at, "
            "changed_at, change_number, progress, " +

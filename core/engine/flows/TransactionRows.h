@@ -18,11 +18,10 @@ struct Event {
     QByteArray body;
 };
 
-/// The payload of a row of flow_transactions, in SQL.
-inline const QString PayloadOfRow =
-    QStringLiteral("(SELECT payload FROM flow_payloads p WHERE p.id = flow_transactions.id)");
+/// The payload of a row of flow_transactions, in SQL. It is NULL unless `condition`, such as " AND …", holds.
+[[nodiscard]] QString payloadOfRow(const QString& condition = {});
 /// What `readTransaction` takes from such a row.
-[[nodiscard]] QString transactionColumns(const QString& payload = PayloadOfRow);
+[[nodiscard]] QString transactionColumns(const QString& payload = payloadOfRow());
 
 [[nodiscard]] Transaction readTransaction(sql::Rows& row);
 [[nodiscard]] std::optional<Transaction> findTransaction(sql::Database& database, qint64 id);

@@ -14,10 +14,10 @@ sql::Value textOrNull(const QString& text) {
     return text.isEmpty() ? sql::Value{} : text;
 }
 
-QString orderKeyOf(const Flow& flow, const Input& input, WriteScope& scope) {
+QString orderKeyOf(const Flow& flow, const QByteArray& payload, WriteScope& scope) {
     if (!flow.orderKey)
         return {};
-    const Transaction probe{.payload = input.payload};
+    const Transaction probe{.payload = payload};
     return QString::fromUtf8(flow.orderKey->fill(Values(probe, scope)).value_or(Template::Filled{}).shown);
 }
 
@@ -78,7 +78,7 @@ qint64 TransactionStore::start(const Flow& flow, std::span<const Input> inputs) 
     std::vector<sql::Value> values;
     values.reserve(inputs.size() * Columns);
     for (qint64 next = first; const Input& input : inputs) {
-        const QString orderKey = orderKeyOf(flow, input, m_scope);
+        const QString orderKey = orderKeyOf(flow, input.payload, m_scope);
         bool queued = false;
         if (!orderKey.isEmpty()) {
             queued = ordered.contains(orderKey) || firstInOrder(m_database, flow.name, orderKey);
@@ -121,8 +121,7 @@ std::optional<Transaction> TransactionStore::find(qint64 id) {
 
 void TransactionStore::readAhead(const std::vector<qint64>& ids) {
     // PostgreSQL sends a whole result at once, so large ones are left to `find`.
-    static const QString smallPayload =
-        "(SELECT payload FROM flow_payloads p WHERE p.id = flow_transactions.id AND length(payload) < 65536)";
+    static const QString smallPayload = payloadOfRow(" AND length(payload) < 65536");
     static const QString statement = "SELECT " + transactionColumns(smallPayload) + " FROM flow_transactions WHERE id ";
     m_readAhead.clear();
     for (sql::Rows rows = m_database.select(statement + m_database.inList(), sql::IdList{ids}); rows.next();) {
@@ -214,11 +213,12 @@ void TransactionStore::save(Transaction& transaction, Phase phase, std::optional
         releaseAfter(transaction);
 }
 
+void TransactionStore::release(std::optional<qint64> id, Phase from, Phase to) {
+    if (std::optional<Transaction> waiting = id ? find(*id) : std::nullopt; waiting && waiting->phase == from)
+        save(*waiting, to, m_scope.now());
+}
+
 void TransactionStore::releaseAfter(const Transaction& closed) {
-    const auto release = [&](std::optional<qint64> id, Phase from, Phase to) {
-        if (std::optional<Transaction> waiting = id ? find(*id) : std::nullopt; waiting && waiting->phase == from)
-            save(*waiting, to, m_scope.now());
-    };
     if (!closed.orderKey.isEmpty())
         release(firstInOrder(m_database, closed.flow, closed.orderKey), Phase::Queued, Phase::New);
     if (!closed.parent)
@@ -239,8 +239,14 @@ void TransactionStore::announce(qint64 id) {
         m_database.run("UPDATE flow_transactions SET change_number = ? WHERE id = ?", m_changes.next(), id);
 }
 
-void TransactionStore::savePayload(const Transaction& transaction) {
+void TransactionStore::savePayload(Transaction& transaction, const Flow& flow) {
     m_database.run("UPDATE flow_payloads SET payload = ? WHERE id = ?", transaction.payload, transaction.id);
+    const QString orderKey = transaction.parent ? QString() : orderKeyOf(flow, transaction.payload, m_scope);
+    const QString before = std::exchange(transaction.orderKey, orderKey);
+    if (orderKey == before)
+        return;
+    m_database.run("UPDATE flow_transactions SET order_key = nullif(?, '') WHERE id = ?", orderKey, transaction.id);
+    release(firstInOrder(m_database, transaction.flow, before), Phase::Queued, Phase::New);
 }
 
 void TransactionStore::extendLease(qint64 id, Instant until) {

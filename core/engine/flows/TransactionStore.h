@@ -50,7 +50,8 @@ public:
     void deferAnnouncements() { m_deferring = true; }
     [[nodiscard]] const std::vector<qint64>& unannounced() const { return m_unannounced; }
     void announce(qint64 id);
-    void savePayload(const Transaction& transaction);
+    /// An edit that changes its order key moves it to that key's line.
+    void savePayload(Transaction& transaction, const Flow& flow);
     /// Gives a call that is still under way more time, and keeps the version.
     void extendLease(qint64 id, Instant until);
     /// Runs the step's task again with Cue::Wake, if the transaction waits or is parked at that step.
@@ -63,6 +64,7 @@ public:
     [[nodiscard]] const std::vector<qint64>& settled() const { return m_settled; }
 
 private:
+    void release(std::optional<qint64> id, Phase from, Phase to);
     void releaseAfter(const Transaction& closed);
 
     WriteScope& m_scope;

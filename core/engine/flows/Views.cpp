@@ -81,7 +81,6 @@ void addChildren(JsonObject& item, sql::Database& database, qint64 id) {
 void addOrder(JsonObject& item, sql::Database& database, const Transaction& transaction) {
     if (transaction.orderKey.isEmpty() || isClosed(transaction.phase))
         return;
-    item.add("orderKey", transaction.orderKey);
     if (const auto first = firstInOrder(database, transaction.flow, transaction.orderKey); first != transaction.id)
         item.add("waitsFor", first);
     item.add("waitingBehind", database.integer("SELECT count(*) FROM flow_transactions WHERE flow = ? AND "
@@ -98,7 +97,7 @@ JsonObject describeProgress(const Transaction& transaction) {
     return item;
 }
 
-/// A completed one comes without its payload.
+/// `transaction` was read without its payload if it is completed.
 JsonObject describeBriefly(sql::Database& database, Transaction transaction) {
     if (transaction.phase != Phase::Completed)
         return describe(transaction);
@@ -107,7 +106,7 @@ JsonObject describeBriefly(sql::Database& database, Transaction transaction) {
         return describe(transaction);
     }
     JsonObject item = describeProgress(transaction);
-    item.add("faultCode", transaction.fault.code);
+    item.add("brief", true).add("faultCode", transaction.fault.code);
     return item;
 }
 
@@ -116,7 +115,10 @@ JsonObject describeBriefly(sql::Database& database, Transaction transaction) {
 JsonObject describe(const Transaction& transaction) {
     const Phase phase = transaction.shownPhase();
     JsonObject item = describeProgress(transaction);
-    item.add("status", statusOf(phase)).add("state", stateOf(phase)).add("startedAt", epochMs(transaction.startedAt));
+    const bool inRecovery = transaction.tries.rounds > 0 && !isClosed(phase);
+    item.add("status", statusOf(phase))
+        .add("state", stateOf(inRecovery ? Phase::Recovering : phase))
+        .add("startedAt", epochMs(transaction.startedAt));
     item.add("maker", transaction.maker).addPresent("parent", transaction.parent);
     item.add("diagnosis", transaction.diagnosis.isEmpty() ? std::nullopt : std::optional(transaction.diagnosis));
     if (const std::optional<Diagnosis> diagnosis = diagnosisNamed(transaction.diagnosis)) {
@@ -132,13 +134,19 @@ JsonObject describe(const Transaction& transaction) {
         JsonArray actions;
         for (const Deed deed : deeds)
             actions.add(deedNames().at(int(deed)));
-        JsonArray applied;
+        JsonArray finished;
+        JsonArray sent;
         for (const StepRecord& record : transaction.records) {
             if (record.is(StepRecord::Finished))
-                applied.add(record.step);
+                finished.add(record.step);
+            if (record.is(StepRecord::MayHaveHappened))
+                sent.add(record.step);
         }
-        item.add("actions", actions).add("retryKey", keyUseOf(transaction)).add("finishedSteps", applied);
+        item.add("actions", actions).add("retryKey", keyUseOf(transaction));
+        item.add("finishedSteps", finished).add("sentSteps", sent);
     }
+    if (!isClosed(phase))
+        item.addPresent("orderKey", transaction.orderKey);
     item.addPresent("scope", transaction.scope).add("payload", transaction.payload);
     return item;
 }
@@ -160,12 +168,12 @@ JsonObject describeFully(sql::Database& database, const Configuration& configura
 }
 
 Feed transactionFeed() {
-    return {"flow_transactions", transactionColumns(), PayloadOfRow,
+    return {"flow_transactions", transactionColumns(), payloadOfRow(),
             [](sql::Rows& row) { return describe(readTransaction(row)); }, TransactionChanges};
 }
 
 Feed briefTransactionFeed(sql::Database& database) {
-    const QString payload = QString("CASE WHEN phase <> %1 THEN %2 END").arg(int(Phase::Completed)).arg(PayloadOfRow);
+    const QString payload = QString("CASE WHEN phase <> %1 THEN %2 END").arg(int(Phase::Completed)).arg(payloadOfRow());
     return {"flow_transactions", transactionColumns(payload), "coalesce(" + payload + ", '')",
             [&database](sql::Rows& row) { return describeBriefly(database, readTransaction(row)); },
             TransactionChanges};

@@ -56,6 +56,12 @@ QString scheduleText(const RetrySchedule& schedule) {
         .arg(times, first, waitText(schedule.waitBefore(schedule.count)));
 }
 
+/// So that an ending does not read as if it came at once.
+void addNext(QStringList& sentences, const QString& sentence) {
+    sentences << (sentences.isEmpty() ? sentence
+                                      : Text::tr("Then %1").arg(sentence.left(1).toLower() + sentence.mid(1)));
+}
+
 QString endingText(const Action& action) {
     switch (action.kind) {
     case Action::Kind::Abort:
@@ -97,7 +103,7 @@ public:
             path.calls.retry(path.calls, {MostLoops, {}}, "replay");
             path.sentences << Text::tr("Start over from the first step, up to %1 times.").arg(MostLoops);
         }
-        path.sentences << endingText(*action);
+        addNext(path.sentences, endingText(*action));
         return path;
     }
 
@@ -111,7 +117,7 @@ private:
         if (m_recovery.count > 0)
             path.sentences << Text::tr("Leave it open.faulted, and go through all of that again %1.")
                                   .arg(scheduleText(m_recovery));
-        path.sentences << Text::tr("Wait for a person.");
+        addNext(path.sentences, Text::tr("Wait for a person."));
         return path;
     }
 
@@ -199,7 +205,7 @@ Course courseWithoutPolicy(const RetrySchedule& stepRetry, const QString& ending
     path.calls.retry({}, stepRetry, "step");
     if (stepRetry.count > 0)
         path.sentences << Text::tr("If it may pass, retry %1.").arg(scheduleText(stepRetry));
-    path.sentences << ending;
+    addNext(path.sentences, ending);
     return courseAlong(Text::tr("A fault that no policy takes"), path);
 }
 

@@ -59,6 +59,12 @@ public:
 
 private:
     void inspect(const Condition& condition) {
+        const bool raised = QStringList{RemoteFault, BindingFault, RuntimeFault}.contains(condition.name) &&
+                            (condition.space.isEmpty() || condition.space == SystemFaults);
+        if (!condition.writtenName.isEmpty() && !raised && condition.space != RejectedMessages)
+            warn(condition.line, Text::tr("No step raises %1, so this condition never applies. Steps raise Oracle's "
+                                          "remoteFault, bindingFault and runtimeFault.")
+                                     .arg(condition.writtenName));
         needAction(condition.action);
         for (const Reference& alert : condition.alerts) {
             if (!m_policy.alerts.contains(alert.id))

@@ -10,7 +10,7 @@ void joinTeam(WriteScope& scope, qint64 print) {
     if (database.dialect() == sql::Dialect::Sqlite) {
         database.run("DELETE FROM engines");
         // After a start or a failed commit, stored calls may have no caller. Those that have one get longer leases.
-        constexpr std::chrono::seconds Lease(5);
+        constexpr std::chrono::seconds Lease(40);
         database.run("UPDATE flow_transactions SET due_at = ? WHERE phase = ? AND due_at IS NULL", scope.now() + Lease,
                      flows::Phase::Calling);
     }

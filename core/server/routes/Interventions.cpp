@@ -32,7 +32,8 @@ Outcome<Intervention> termsOf(const Json& body, const QString& action, const Req
                              .key = request.key.value_or(QString{}),
                              .from = body["from"].text(),
                              .newKey = body["newKey"].boolean() == true,
-                             .repeatEffects = body["repeatEffects"].boolean() == true};
+                             .repeatEffects = body["repeatEffects"].boolean() == true,
+                             .evenIfUnknown = body["evenIfUnknown"].boolean() == true};
     if (terms.reason.isEmpty() || terms.reason.size() > LongestReason)
         return badAction("reason", Text::tr("Give a reason of up to %1 characters.").arg(countText(LongestReason)));
     if (!terms.from.isEmpty() && terms.deed != Deed::Retry)

@@ -20,7 +20,10 @@ std::vector<StepGroup> groupsOf(const client::Flow& flow) {
     std::vector<StepGroup> groups;
     for (const client::FlowStep& step : flow.steps) {
         const auto alike = std::ranges::find_if(groups, [&](const StepGroup& group) {
-            return group.front()->rules == step.rules && group.front()->timeout == step.timeout;
+            // The timeout shows only beside retries.
+            const bool retries =
+                std::ranges::any_of(step.rules, [](const client::FaultRule& rule) { return rule.calls.size() > 1; });
+            return group.front()->rules == step.rules && (!retries || group.front()->timeout == step.timeout);
         });
         (alike == groups.end() ? groups.emplace_back() : *alike).push_back(&step);
     }
@@ -37,10 +40,14 @@ QWidget* ruleRow(const client::FaultRule& rule, Duration timeout) {
     when->addStretch();
     QBoxLayout* then = column({paragraph(rule.then)}, 6);
     if (rule.calls.size() > 1) {
-        then->addWidget(new CallTimeline(rule.calls));
-        const QString each =
-            timeout > Duration{} ? PoliciesScreen::tr("each call may take %1").arg(durationText(timeout)) : QString();
-        then->addWidget(paragraph(dotted({rule.worstCase, each}), Label::Look::Muted));
+        if (rule.calls.back().at > Duration{})
+            then->addWidget(new CallTimeline(rule.calls));
+        const QString whole =
+            timeout > Duration{} && rule.callCount
+                ? PoliciesScreen::tr("%1 in all if each call takes its %2")
+                      .arg(durationText(rule.waiting + timeout * *rule.callCount), durationText(timeout))
+                : QString();
+        then->addWidget(paragraph(dotted({rule.worstCase, whole}), Label::Look::Muted));
     }
     then->addStretch();
     QFrame* left = framed(when);
@@ -104,10 +111,11 @@ void PoliciesScreen::refresh() {
 }
 
 void PoliciesScreen::present(std::vector<client::Flow> flows) {
-    m_note->setText(flows.empty()
-                        ? tr("This engine has no flows. They are set in its configuration file, redrive.toml.")
-                        : tr("The first rule that fits a fault decides. On a timeline, a full dot is a try and "
-                             "a hollow one is a step's own retry. The engine reads these files when it starts."));
+    m_note->setText(
+        flows.empty()
+            ? tr("This engine has no flows. They are set in its configuration file, redrive.toml.")
+            : tr("The first rule that fits a fault decides. On a timeline, a full dot is a try, a hollow one a step's "
+                 "own retry, and an amber one a round of recovery. The engine reads these files when it starts."));
     if (flows == m_flows)
         return;
     m_flows = std::move(flows);

@@ -1,5 +1,6 @@
 #include "ui/screens/queue/DetailPane.h"
 
+#include "core/domain/FlowKey.h"
 #include "ui/models/Query.h"
 #include "ui/models/Wording.h"
 #include "ui/screens/queue/Timeline.h"
@@ -16,7 +17,7 @@ namespace {
 /// A flow's keys read "rdf-<transaction>-…".
 QString transactionOf(const desk::Detail& command) {
     const auto attempt = std::ranges::find(command.timeline, desk::Moment::Kind::Attempt, &desk::Moment::kind);
-    return attempt == command.timeline.end() ? QString() : attempt->key.section('-', 1, 1);
+    return attempt == command.timeline.end() ? QString() : transactionOfFlowKey(attempt->key);
 }
 
 } // namespace
@@ -130,7 +131,8 @@ void DetailPane::presentVerdict() {
     else if (row.outlook == desk::Reason::HeldByRun)
         leadTo(tr("Show the run"), "runs", QString::number(qint64(row.item.heldBy)));
     else if (row.outlook == desk::Reason::OwnedByFlow && m_context.session.account().kind == client::ServerKind::Engine)
-        leadTo(tr("Show the transaction"), desk::nameOf(desk::Queue::Transactions), "id:" + transactionOf(*m_detail));
+        leadTo(tr("Show the transaction"), desk::nameOf(desk::Queue::Transactions),
+               "state:any id:" + transactionOf(*m_detail));
     else if (row.outlook == desk::Reason::OnlyByMatch && !m_detail->source->transaction.isEmpty())
         leadTo(tr("Show the transaction"), desk::nameOf(desk::Queue::Transactions),
                "state:any id:" + m_detail->source->transaction);

@@ -21,7 +21,7 @@ std::pair<QString, desk::Tone> standingOf(const desk::StepMark& step) {
         {"current", {StepDiagram::tr("Here now"), Info}},
         {"ahead", {StepDiagram::tr("To come"), Neutral}},
         {"skipped", {StepDiagram::tr("Skipped"), Neutral}}};
-    return standings.value(step.state, {StepDiagram::tr("Not its own"), Neutral});
+    return standings.value(step.state, {StepDiagram::tr("Run by others"), Neutral});
 }
 
 void paintStep(QPainter& painter, const QRect& box, const desk::StepMark& step) {

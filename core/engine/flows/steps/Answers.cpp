@@ -16,7 +16,6 @@ using Flag = StepRecord::Flag;
 namespace {
 
 constexpr qsizetype KeptAnswerBytes = 16 << 10;
-constexpr int MayHaveHappened = Flag::Applied | Flag::InDoubt | Flag::Held;
 
 /// Whether the target says that it has not done the work, and is not doing it.
 bool isRefusal(int status) {
@@ -37,6 +36,18 @@ policies::Fault faultWithoutAnswer(const CallResult& result) {
         return {policies::RemoteFault, "target.timeout", Text::tr("The target did not answer in time.")};
     return {policies::RemoteFault, "target.connection.lost",
             Text::tr("The connection broke before the answer came: %1.").arg(result.problem)};
+}
+
+/// For a step whose key has had its effect. A request also differs when only the business date has moved.
+StepResult unlessEditIsLost(const Transaction& transaction, const StepRecord& record, int status,
+                            const QByteArray& answer) {
+    if (!record.is(Flag::Varied) && !(record.is(Flag::Differs) && transaction.edited))
+        return Done{answer};
+    return Failed{{policies::BindingFault, "edit.not.applied",
+                   Text::tr("An earlier call under this key had succeeded, so the changed request may not be "
+                            "the one that took effect. Check the target, then continue."),
+                   status},
+                  Failed::Next::Person};
 }
 
 /// PostgreSQL cannot store a NUL in text.
@@ -69,7 +80,9 @@ QString Answers::begin(Transaction& transaction, const QByteArray& request) {
     QString key = transaction.key();
     StepRecord& record = transaction.record(transaction.step);
     const qint64 print = stableHash(request);
-    if (std::exchange(record.requestPrint, print) != print && record.is(MayHaveHappened))
+    if (record.is(Flag::Applied))
+        record.set(Flag::Differs, record.requestPrint != print);
+    else if (std::exchange(record.requestPrint, print) != print && record.is(StepRecord::MayHaveHappened))
         record.set(Flag::Varied);
     record.set(Flag::Refused, false);
     record.set(Flag::StoredFailure, false);
@@ -115,15 +128,10 @@ StepResult Answers::judge(const StepContext& context, StepRecord& record, const 
                                Json::parseOrMissing(result.body)["rollbackTransaction"].boolean() == true);
     if (record.is(Flag::Held))
         return waitForChecker(context);
-    const bool firstSuccess = !record.is(Flag::Applied);
+    if (!record.is(Flag::Applied) && !result.replayed)
+        record.set(Flag::Varied, false);
     record.set(Flag::Applied);
-    if (firstSuccess && result.replayed && record.is(Flag::Varied))
-        return Failed{{policies::BindingFault, "edit.not.applied",
-                       Text::tr("An earlier call under this key had succeeded, so the changed request may not be "
-                                "the one that took effect. Check the target, then continue."),
-                       result.status},
-                      Failed::Next::Person};
-    return Done{result.body};
+    return unlessEditIsLost(context.transaction, record, result.status, result.body);
 }
 
 StepResult Answers::judgeFailure(const StepContext& context, StepRecord& record, const CallResult& result) const {
@@ -131,7 +139,7 @@ StepResult Answers::judgeFailure(const StepContext& context, StepRecord& record,
     const ApiError error = ApiError::fromAnswer(status, result.body);
     const QString code = error.specificCodes().value(0, "http." + QString::number(status));
     if (record.is(Flag::Applied) && code == "error.msg.idempotency.key.reused")
-        return Done{};
+        return unlessEditIsLost(context.transaction, record, status, {});
     // Fineract's 425 carries the cache header, though it replays nothing.
     const bool stored = result.replayed && status != 425;
     const bool retryable = m_retryable[std::clamp(status, 0, Statuses - 1)];
