@@ -112,6 +112,7 @@ enum class Reason : quint8 {
     PartAborted,
     OthersWait,
     CanAbortHeld,
+    FlowChanged,
 };
 
 /// The risks that an operator has accepted. They are recorded with the run.

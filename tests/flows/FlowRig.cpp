@@ -74,6 +74,13 @@ Reply FlowRig::act(qint64 id, const QString& deed, const QByteArray& more, const
                        key, "operator");
 }
 
+QString FlowRig::reply(const QByteArray& status) const {
+    const Caller responder{.baseUrl = engine.baseUrl(),
+                           .user = "maker",
+                           .correlationId = target.received().first().headers["x-correlation-id"].toLatin1()};
+    return responder.send("POST", "/recovery/replies", R"({"status":")" + status + "\"}").json()["reception"].text();
+}
+
 void FlowRig::reconfigure(const QByteArray& settings) {
     engine.stop();
     engine.writeFile("redrive.toml", configurationOf(settings, target));

@@ -21,6 +21,8 @@ public:
     Json runUntil(qint64 id, const QString& phase);
     /// As an operator who has just looked at it. `more` is further members of the body.
     Reply act(qint64 id, const QString& deed, const QByteArray& more = {}, const QString& key = {}) const;
+    /// Replies with this status to the first request that the target got, and returns the reception.
+    QString reply(const QByteArray& status) const;
     /// Starts again with other settings.
     void reconfigure(const QByteArray& settings);
     /// The seconds of the target's calls, from the first: "0 2 6".

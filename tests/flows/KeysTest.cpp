@@ -81,6 +81,36 @@ private slots:
         QCOMPARE(rig.target.received().last().body, R"({"sum":90})");
     }
 
+    void aSuccessThatOvertakesTheErrorHandlerIsNotSentAgain() {
+        FlowRig rig("on_error = { then = 'retry' }" + step("pay", "reply = { timeout = 60 }") +
+                    step("tell", "on_error = true\nretry = { count = 1, interval = 5 }"));
+        rig.target.answer("/tell", {{503}, {200}});
+        rig.await(rig.start(), "waiting");
+        rig.reply("ERROR");
+        rig.await(1, "handling");
+        rig.await(2, "sleeping");
+        QCOMPARE(rig.reply("COMPLETED"), "matched");
+        rig.runUntil(2, "completed");
+        rig.await(1, "parked");
+        rig.act(1, "retry");
+        rig.await(1, "completed");
+        QCOMPARE(rig.target.received("/pay").size(), 1);
+    }
+
+    void anEditAfterAReplyStopsUntilItIsUndone() {
+        FlowRig rig(step("pay", "reply = { timeout = 60 }") + step("tell"));
+        rig.target.answer("/tell", {{503}, {200}});
+        rig.await(rig.start(R"({"sum":10})"), "waiting");
+        rig.reply("COMPLETED");
+        rig.await(1, "parked");
+        for (const char* more : {R"("from":"pay","payload":{"sum":20})", ""}) {
+            rig.act(1, "retry", more);
+            QCOMPARE(rig.await(1, "parked")["fault"]["code"].text(), "edit.not.applied");
+        }
+        rig.act(1, "retry", R"("payload":{"sum":10})");
+        rig.await(1, "completed");
+    }
+
     void aFinishedStepRunsAgainUnderItsKeyUnlessItsEffectIsRepeated() {
         FlowRig rig(step("a") + step("b"));
         rig.target.answer("/b", {{503}});

@@ -86,16 +86,6 @@ private slots:
         rig.await(2, "completed");
     }
 
-    void aPolicyDoesNotReplayAStepThatMayHaveBeenRenamed() {
-        const QByteArray last = step("b", "retry = { count = 1, interval = 100 }");
-        FlowRig rig(step("a") + last, policyOf("<Action id='a'><replayScope/></Action>"));
-        rig.target.answer("/b", {{503}});
-        rig.await(rig.start(), "sleeping");
-        rig.reconfigure("policies = 'policies.xml'\n" + step("renamed") + last);
-        QVERIFY_CONTAINS(rig.runUntil(1, "parked")["history"].raw().toByteArray(), "It is not replayed");
-        QCOMPARE(rig.target.paths(), (QStringList{"/a", "/b", "/b"}));
-    }
-
     void aChildsErrorCanBeItsOwn() {
         FlowRig rig(split("fail_siblings = false"));
         rig.target.answer("/one/b/1", {{503}, {200}});
@@ -132,6 +122,52 @@ private slots:
         rig.act(1, "continue");
         rig.await(1, "completed");
         QCOMPARE(rig.target.received().size(), 4);
+    }
+
+    void anEditDoesNotReachPartsThatWereMadeBeforeIt() {
+        FlowRig rig(split(""));
+        rig.target.answer("/report", {{503}, {200}});
+        rig.await(rig.start(m_lines), "parked");
+        rig.act(1, "retry", R"("from":"each","payload":{"batch":"c","lines":[{"n":5}]})");
+        QCOMPARE(rig.await(1, "parked")["fault"]["code"].text(), "edit.not.applied");
+        rig.act(1, "retry", R"("payload":)" + m_lines);
+        rig.await(1, "completed");
+        QCOMPARE(rig.target.received("/one").size(), 3);
+    }
+
+    void aContinuedStepRunsAgainOnlyIfItIsNamed() {
+        FlowRig rig(step("pay", "set_status = 'PAID'") + step("tell", "when_status = ['PAID']"));
+        rig.target.answer("/pay", {{400}, {200}});
+        rig.target.answer("/tell", {{503}});
+        rig.await(rig.start(), "parked");
+        QCOMPARE(rig.act(1, "retry", R"("from":"tell")").code(), "error.msg.transaction.step.status");
+        for (const auto& [deed, more] : {std::pair{"continue", ""}, {"replay", ""}, {"retry", R"("from":"pay")"}}) {
+            rig.act(1, deed, more);
+            rig.await(1, "parked");
+        }
+        QCOMPARE(rig.target.paths().join(' '), "/pay /tell /tell /pay /tell");
+    }
+
+    void aHandlerRunsOnceForAStepUnlessItIsAskedFor() {
+        FlowRig rig(step("credit") + step("refund", "on_error = true"));
+        rig.target.answer("/credit", {{400}});
+        rig.await(rig.start(), "parked");
+        for (const char* deed : {"retry", "rethrow"}) {
+            rig.act(1, deed);
+            rig.await(1, "parked");
+        }
+        QCOMPARE(rig.target.paths().join(' '), "/credit /refund /credit /refund");
+        rig.act(1, "retry");
+        rig.await(1, "parked");
+        QCOMPARE(rig.target.received("/refund").size(), 2);
+    }
+
+    void anEditDoesNotPutTwoOfOneOrderKeyUnderWay() {
+        FlowRig rig("order_key = '{account}'\n" + step("a", "retry = { count = 1, interval = 100 }"));
+        rig.target.answer("/a", {{400}, {503}});
+        rig.await(rig.start(R"({"account":80})"), "parked");
+        rig.await(rig.start(R"({"account":81})"), "sleeping");
+        QCOMPARE(rig.act(1, "retry", R"("payload":{"account":81})").code(), "error.msg.transaction.order");
     }
 
     void errorStepsMendAndSendItBack() {
@@ -201,20 +237,6 @@ private slots:
         rig.await(rig.start("{}", "?skipUntil=quick"), "completed");
         QTRY_COMPARE(rig.target.received("/slow").size(), 2);
         QCOMPARE(rig.act(6, "abort").status, 202);
-    }
-
-    void aRemovedStepParksItsTransactionsByName() {
-        FlowRig rig(step("a") + step("b", "retry = { count = 1, interval = 100 }"));
-        rig.target.answer("/b", {{503}});
-        const qint64 id = rig.start();
-        rig.await(id, "sleeping");
-        rig.reconfigure(step("a") + step("c"));
-        QCOMPARE(rig.await(id, "parked")["fault"]["code"].text(), "flow.step.missing");
-        QVERIFY_CONTAINS(rig.act(id, "retry").body, "it has: a, c");
-        QCOMPARE(rig.act(id, "retry", R"("from":"c")").code(), "error.msg.transaction.step.lost");
-        rig.act(id, "retry", R"("from":"c","evenIfUnknown":true)");
-        rig.await(id, "completed");
-        QCOMPARE(rig.target.paths(), (QStringList{"/a", "/b", "/c"}));
     }
 };
 

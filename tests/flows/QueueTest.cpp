@@ -70,6 +70,7 @@ private slots:
     void aRenamedStepRunsAgainOnlyByADecision() {
         FlowRig rig(step("a") + step("b"));
         park(rig, 1);
+        rig.reconfigure(step("b"));
         rig.reconfigure(step("renamed") + step("b"));
         const TestDesk desk(rig.engine.baseUrl());
         const CaseRefs all = desk.find({}, Queue::Transactions);
@@ -80,6 +81,19 @@ private slots:
         const Plan decided = desk.plan(all, Action::Replay, {.evenIfUnknown = true});
         QVERIFY_CONTAINS(decided.remarks.join(' '), "if they were renamed: a (1)");
         QCOMPARE(summaryOf(desk.run(decided)), "finished: 1 succeeded");
+    }
+
+    void aChangedFlowNeedsADecisionUntilItIsRestored() {
+        FlowRig rig(step("a") + step("b"));
+        park(rig, 1);
+        const TestDesk desk(rig.engine.baseUrl());
+        rig.reconfigure(step("b") + step("a"));
+        QCOMPARE(desk.outlooks("cause:http.503", Queue::Transactions), QStringList{"Flow changed"});
+        rig.reconfigure(step("a") + step("b"));
+        QCOMPARE(desk.outlooks({}, Queue::Transactions), QStringList{"Ready"});
+        rig.reconfigure(step("b") + step("a"));
+        QCOMPARE(summaryOf(desk.run(planAll(desk))), "finished: 1 not-sent");
+        QCOMPARE(summaryOf(desk.run(planAll(desk, {.evenIfUnknown = true}))), "finished: 1 succeeded");
     }
 
     void anEditThatAFinishedStepCannotTakeStopsUntilItIsUndone() {

@@ -29,7 +29,8 @@ Verbs resolveVerbs() {
         {"--action",
          "Pass the failed step, end for good, start over, hand the fault on, or take the reply that names it",
          Option::Kind::Required, names},
-        {"--even-if-unknown", "For a replay: also send requests that may have been done", Option::Kind::Flag},
+        {"--even-if-unknown", "Also go on where a request may have been done, or the flow has changed",
+         Option::Kind::Flag},
         {"--new-key", "For a replay: also send steps whose failure the target has stored", Option::Kind::Flag},
         {"--repeat-effects", "For a replay: give finished steps new keys, so that they happen again",
          Option::Kind::Flag}};

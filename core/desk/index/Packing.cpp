@@ -15,7 +15,7 @@ template <class CaseType> auto summaryFields(CaseType& c) {
                     c.attempts, c.failures, c.firstAttempt, c.lastAttempt, c.lastAt, c.closedAt, c.retries, c.cause,
                     c.causeTitle, c.codes, c.command, c.permission, c.subject, c.customer, c.maker, c.currency,
                     c.amount, c.effectiveDate, c.key, c.target, c.request, c.firstLook, c.lastLook, c.accounts[0],
-                    c.accounts[1], c.unanswered);
+                    c.accounts[1], c.unanswered, c.flowChanged);
 }
 
 template <class ServerType> auto serverFields(ServerType& server) {

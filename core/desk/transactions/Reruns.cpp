@@ -38,7 +38,8 @@ void blockStranded(Index& index, const StepLists& lists, Plan& plan) {
             titles << stepTitle(place.first, step);
     }
     for (PlanItem& item : plan.items) {
-        if (verdictOf(item.reason) == Verdict::Ready && !titles.contains(*index.cases()[item.ref].command))
+        if ((verdictOf(item.reason) == Verdict::Ready || item.reason == Reason::FlowChanged) &&
+            !titles.contains(*index.cases()[item.ref].command))
             item.reason = Reason::NoSuchStep;
     }
 }

@@ -25,6 +25,7 @@ QString titleOfFault(const QString& code, const Json& message) {
         {"kafka.not.sent", Text::tr("Kafka did not take the request")},
         {"flow.sibling.failed", Text::tr("Another part failed")},
         {"flow.child.aborted", Text::tr("A part ended without completing")},
+        {"flow.changed", Text::tr("Its flow was changed under it")},
         {"flow.step.missing", Text::tr("Its step is no longer configured")}};
     if (const std::optional<Diagnosis> diagnosis = diagnosisNamed(code))
         return titleOf(*diagnosis);
@@ -52,6 +53,7 @@ void describeStanding(Case& subject, const Json& item) {
     const std::optional<qint64> due = item["dueAt"].integer();
     subject.dueAt = due ? std::optional(instantOf(*due)) : std::nullopt;
     subject.unanswered = !subject.running && item["outcomeUnknown"].boolean() == true;
+    subject.flowChanged = item["flowChanged"].boolean() == true;
     subject.offers = 0;
     for (const Json& name : item["actions"].children()) {
         for (const Action action :

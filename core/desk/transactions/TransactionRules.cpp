@@ -78,6 +78,8 @@ Result<> TransactionRules::sync(Desk& desk, const client::Server& server) const 
 Reason TransactionRules::judge(const Judge& judge, const Case& subject, Action action) const {
     if (!judge.rightsFor(subject.permission).mayMake)
         return Reason::NoPermission;
+    if (subject.flowChanged && action != Action::Abort && !judge.terms.decisions.evenIfUnknown)
+        return Reason::FlowChanged;
     if (action == Action::Match)
         return subject.offers & offerOf(action) ? Reason::CanMatch : Reason::NothingToMatch;
     if ((subject.offers & offerOf(action)) == 0)

@@ -55,6 +55,12 @@ std::map<Reason, Wording> transactionWordings() {
           Text::tr("A step that may have had its effect is no longer configured. Under another name it gets a new key, "
                    "and has that effect again."),
           &Decisions::evenIfUnknown}},
+        {Reason::FlowChanged,
+         {Verdict::NeedsDecision, Text::tr("Flow changed"),
+          Text::tr("Steps that they had reached were changed, so one could run twice or be passed over"),
+          Text::tr("Steps that it had reached were renamed, moved or changed, so one could run twice or be passed "
+                   "over. Compare its history with its steps, or restore the configuration."),
+          &Decisions::evenIfUnknown}},
         {Reason::EditNotApplied,
          blocked(Text::tr("Edit not applied"), Text::tr("An earlier request took effect in place of the edited one"),
                  Text::tr("An earlier request under this key took effect, so the edited one may not have. Check the "

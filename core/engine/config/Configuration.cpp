@@ -3,6 +3,7 @@
 #include "core/domain/Text.h"
 #include "core/engine/config/Section.h"
 #include "core/engine/flows/FlowReader.h"
+#include "core/engine/flows/Layout.h"
 
 namespace redrive::engine {
 
@@ -13,10 +14,8 @@ const flows::Flow* Configuration::flow(const QString& name) const {
 
 qint64 Configuration::print() const {
     QStringList parts;
-    for (const flows::Flow& flow : flows) {
-        for (const flows::Step& step : flow.steps)
-            parts << flow.name + '/' + step.name;
-    }
+    for (const flows::Flow& flow : flows)
+        parts << flow.name + '/' + flows::Layout(flow).text();
     for (const intake::Inbox& inbox : inboxes)
         parts << inbox.name + ':' + QString::number(inbox.settingsPrint());
     return stableHash(parts.join(' ').toUtf8());

@@ -18,7 +18,7 @@ struct Configuration {
     bool unknown = false;
 
     [[nodiscard]] const flows::Flow* flow(const QString& name) const;
-    /// Changes with the names of the flows and steps, and with the inboxes' settings.
+    /// Changes with the names and layouts of the flows, and with the inboxes' settings.
     [[nodiscard]] qint64 print() const;
 };
 

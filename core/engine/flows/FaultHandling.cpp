@@ -43,7 +43,7 @@ std::optional<Call> FaultHandling::handle(const Step& step, const Failed& failed
         m_flow.policies.match({policies::Binding::Level::Reference, step.name, m_flow.name}, failed.fault);
     if (!match) {
         if (canBeCaught())
-            rethrow();
+            rethrowOnce();
         else
             m_store.save(m_transaction, Phase::Parked);
         return {};
@@ -89,7 +89,7 @@ std::optional<Call> FaultHandling::follow(const Policy& policy, QString actionId
         else if (action->kind == Abort)
             end(Phase::Faulted, Text::tr("The policy %1 ended it").arg(policy.id));
         else if (action->kind == Rethrow)
-            rethrow();
+            rethrowOnce();
         else if (action->kind == Replay)
             replay();
         else if (action->kind == Human)
@@ -186,9 +186,18 @@ bool FaultHandling::canBeCaught() const {
     return m_flow.onError && !m_transaction.fields.contains(ErrorField);
 }
 
+void FaultHandling::rethrowOnce() {
+    // Each run of a handler has new keys, and what it does may be a refund. Only one that mends is meant to repeat.
+    if (canBeCaught() && m_flow.onError->then != ErrorHandling::Then::Retry &&
+        m_transaction.record(m_transaction.step).is(StepRecord::Handled))
+        return end(Phase::Parked, Text::tr("The error handler has run for this step already"));
+    rethrow();
+}
+
 void FaultHandling::rethrow() {
     if (!canBeCaught())
         return end(Phase::Faulted, Text::tr("The fault was rethrown, and nothing catches it"));
+    m_transaction.record(m_transaction.step).set(StepRecord::Handled);
     const QString& other = m_flow.onError->flow;
     const Flow& handler = other.isEmpty() ? m_flow : *m_configuration.flow(other);
     QMap<QString, QByteArray> fields = m_transaction.fields;
@@ -205,6 +214,8 @@ void FaultHandling::afterHandler(const Step& step) {
     Transaction handler = m_store.find(id.value_or(0)).value_or(Transaction{});
     if (handler.phase != Phase::Completed)
         return end(Phase::Parked, Text::tr("The error handler did not complete"));
+    if (m_transaction.tries.overtaken)
+        return end(Phase::Parked, Text::tr("A reply came while the error handler was at work; a retry takes it"));
     handler.fields.remove(ErrorField);
     m_transaction.fields.insert(handler.fields);
     m_transaction.status = handler.status;
@@ -214,7 +225,7 @@ void FaultHandling::afterHandler(const Step& step) {
     if (then == Park || (then == Retry && ++m_transaction.loops > policies::MostLoops))
         return end(Phase::Parked, Text::tr("The error handler has run, and leaves it to a person"));
     if (then == Continue)
-        finishStep(m_transaction, step);
+        continuePast(m_transaction, step);
     else if (StepRecord& record = m_transaction.record(step.name); record.is(StepRecord::Refused))
         record.dropKey();
     m_transaction.tries = {};
@@ -235,10 +246,19 @@ void FaultHandling::note(const QString& title, const QString& details) {
     m_store.record(m_transaction, {Event::Kind::Policy, title, details});
 }
 
+QString statusAt(const Transaction& transaction, const Step& step) {
+    const StepRecord* reached = transaction.findRecord(step.name);
+    return reached && reached->is(StepRecord::Finished) ? reached->statusBefore : transaction.status;
+}
+
+void continuePast(Transaction& transaction, const Step& step) {
+    transaction.record(step.name).set(StepRecord::Continued);
+    finishStep(transaction, step);
+}
+
 void rewind(Transaction& transaction, const Flow& flow, const Step& to) {
     transaction.step = to.name;
-    if (const StepRecord* reached = transaction.findRecord(to.name); reached && reached->is(StepRecord::Finished))
-        transaction.status = reached->statusBefore;
+    transaction.status = statusAt(transaction, to);
     for (StepRecord& record : transaction.records) {
         if (const Step* step = flow.step(record.step); step && step >= &to)
             record.set(StepRecord::Finished, false);

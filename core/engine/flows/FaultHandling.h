@@ -24,6 +24,7 @@ public:
     [[nodiscard]] std::optional<Call> successNotice();
 
 private:
+    void rethrowOnce();
     [[nodiscard]] std::optional<Call> follow(const policies::Policy& policy, QString actionId);
     [[nodiscard]] std::optional<Call> programCall(const policies::Policy& policy, const policies::Action& action);
     void raiseAlerts(const policies::Match& match);
@@ -46,5 +47,9 @@ private:
 void rewind(Transaction& transaction, const Flow& flow, const Step& to);
 /// Marks the step as finished, and sets the status that it sets.
 void finishStep(Transaction& transaction, const Step& step);
+/// The same for a step that failed, and counts as done on somebody's word.
+void continuePast(Transaction& transaction, const Step& step);
+/// The status that it would have on starting from this step.
+[[nodiscard]] QString statusAt(const Transaction& transaction, const Step& step);
 
 } // namespace redrive::engine::flows

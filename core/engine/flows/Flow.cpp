@@ -23,8 +23,8 @@ QStringList Flow::stepNames(const QString& scope) const {
 }
 
 const StepRecord* Flow::lostStepOf(const Transaction& transaction) const {
-    const auto found = std::ranges::find_if(transaction.records, [this](const StepRecord& record) {
-        return record.is(StepRecord::MayHaveHappened) && !step(record.step);
+    const auto found = std::ranges::find_if(transaction.records, [&](const StepRecord& record) {
+        return record.is(StepRecord::MayHaveHappened) && !stepIn(transaction.scope, record.step);
     });
     return found == transaction.records.end() ? nullptr : &*found;
 }

@@ -29,8 +29,13 @@ struct Step {
     QString skipUntil;
     /// The path in the answer, by field name.
     QMap<QString, QString> addFields;
+    bool awaitsReply = false;
     /// Of a split.
     bool failSiblings = false;
+
+    [[nodiscard]] bool runsFor(const QString& status) const {
+        return whenStatus.isEmpty() || whenStatus.contains(status);
+    }
 };
 
 /// What becomes of a fault that no policy takes, or that is rethrown.

@@ -40,16 +40,37 @@ Outcome<const Step*> stepFor(const Flow* flow, const Transaction& transaction, c
     });
 }
 
-/// A key is replaced only where that cannot pay twice, or where the operator has decided to take the risk.
-Outcome<> renewKeys(Transaction& transaction, const Flow& flow, const Step& from, const Intervention& intervention) {
+Outcome<> checkStart(const Transaction& transaction, const Flow& flow, const Step& from,
+                     const Intervention& intervention) {
     const bool startsElsewhere = intervention.deed == Deed::Replay || from.name != transaction.step;
     if (const StepRecord* lost = flow.lostStepOf(transaction); lost && startsElsewhere && !intervention.evenIfUnknown)
         return conflict("step.lost", Text::tr("Its step %1 may have had its effect, and is no longer configured. Under "
                                               "another name it would have it again, so going on is a decision.")
                                          .arg(lost->step));
+    if (const QString status = statusAt(transaction, from); !intervention.from.isEmpty() && !from.runsFor(status))
+        return conflict("step.status", Text::tr("The step %1 would not run, since its status is \"%2\" and not %3.")
+                                           .arg(from.name, status, from.whenStatus.join(", ")));
+    return {};
+}
+
+/// Being older, it would go first in another order key's line, beside the one that is running there.
+Outcome<> checkOrder(WriteScope& scope, TransactionStore& store, const Transaction& transaction, const Flow& flow,
+                     const QByteArray& payload) {
+    const QString orderKey = payload.isEmpty() || transaction.parent ? QString() : orderKeyOf(flow, payload, scope);
+    const auto first = orderKey.isEmpty() ? std::nullopt : firstInOrder(scope.database(), flow.name, orderKey);
+    if (first > transaction.id && store.find(*first).value().phase != Phase::Parked)
+        return conflict("order", Text::tr("Transaction %1 is under way with the order key %2. Retry this one after it.")
+                                     .arg(QString::number(*first), orderKey));
+    return {};
+}
+
+/// A key is replaced only where that cannot pay twice, or where the operator has decided to take the risk.
+Outcome<> renewKeys(Transaction& transaction, const Flow& flow, const Step& from, const Intervention& intervention) {
     for (StepRecord& record : transaction.records) {
         const Step* step = flow.step(record.step);
-        if (!step || step < &from)
+        if (intervention.from == record.step)
+            record.set(StepRecord::Continued, false);
+        if (!step || step < &from || record.is(StepRecord::Continued))
             continue;
         const bool repeated =
             intervention.repeatEffects && (record.is(StepRecord::Applied) || intervention.from == record.step);
@@ -59,11 +80,8 @@ Outcome<> renewKeys(Transaction& transaction, const Flow& flow, const Step& from
                             Text::tr("The target has stored the failure of step %1, and would replay it. Sending it "
                                      "under a new key is a decision.")
                                 .arg(record.step));
-        if (repeated || stored || record.is(StepRecord::Refused)) {
-            const bool finished = record.is(StepRecord::Finished);
+        if (repeated || stored || record.is(StepRecord::Refused))
             record.dropKey();
-            record.set(StepRecord::Finished, finished);
-        }
     }
     return {};
 }
@@ -95,6 +113,13 @@ void markRetry(WriteScope& scope, TransactionStore& store, Passage& passage, Tra
 
 Outcome<> carryOut(WriteScope& scope, TransactionStore& store, Passage& passage, const Configuration& configuration,
                    Transaction& transaction, const Intervention& intervention) {
+    if (intervention.deed != Deed::Abort && std::exchange(transaction.formerLayout, 0) != 0 &&
+        !intervention.evenIfUnknown)
+        return conflict("flow.changed", Text::tr("Steps that it had reached were renamed, moved or changed, so one "
+                                                 "could run twice or be passed over. Going on is a decision."));
+    const bool leavesItsParts = intervention.deed == Deed::Abort || intervention.deed == Deed::Continue;
+    if (leavesItsParts && store.hasChild(transaction.id, Phase::Queued, Phase::Halted))
+        return conflict("parts.open", Text::tr("Some of its parts are still open. They must end first."));
     if (intervention.deed == Deed::Match)
         return replies::matchByHand(scope, store, transaction, intervention);
     Event event = eventOf(intervention);
@@ -106,8 +131,13 @@ Outcome<> carryOut(WriteScope& scope, TransactionStore& store, Passage& passage,
     const Flow* flow = configuration.flow(transaction.flow);
     const Outcome<const Step*> step = stepFor(flow, transaction, intervention);
     const bool runsAgain = intervention.deed == Deed::Retry || intervention.deed == Deed::Replay;
-    Outcome<> allowed = step.and_then(
-        [&](const Step* from) { return runsAgain ? renewKeys(transaction, *flow, *from, intervention) : Outcome<>{}; });
+    Outcome<> allowed = step.and_then([&](const Step* from) {
+        return !runsAgain
+                   ? Outcome<>{}
+                   : checkStart(transaction, *flow, *from, intervention)
+                         .and_then([&] { return checkOrder(scope, store, transaction, *flow, intervention.payload); })
+                         .and_then([&] { return renewKeys(transaction, *flow, *from, intervention); });
+    });
     if (!allowed)
         return allowed;
     if (!intervention.payload.isEmpty()) {
@@ -123,7 +153,7 @@ Outcome<> carryOut(WriteScope& scope, TransactionStore& store, Passage& passage,
     if (runsAgain) {
         rewind(transaction, *flow, **step);
     } else {
-        finishStep(transaction, **step);
+        continuePast(transaction, **step);
         if (!(*step)->skipUntil.isEmpty())
             transaction.step = (*step)->skipUntil;
     }

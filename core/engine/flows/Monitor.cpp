@@ -1,5 +1,6 @@
 #include "core/engine/flows/Monitor.h"
 
+#include "core/engine/flows/Adoption.h"
 #include "core/engine/flows/FlowReport.h"
 #include "core/engine/team/Team.h"
 

@@ -1,7 +1,7 @@
 #include "core/engine/flows/Passage.h"
 
 #include "core/domain/Text.h"
-#include "core/engine/team/Members.h"
+#include "core/engine/flows/Adoption.h"
 
 namespace redrive::engine::flows {
 
@@ -11,30 +11,8 @@ namespace {
 
 bool isPassedOver(const Transaction& transaction, const Step& step) {
     const StepRecord* record = transaction.findRecord(step.name);
-    return (record && record->is(StepRecord::Finished)) ||
-           (!step.whenStatus.isEmpty() && !step.whenStatus.contains(transaction.status)) ||
+    return (record && record->is(StepRecord::Finished)) || !step.runsFor(transaction.status) ||
            !step.task->shouldRun(transaction);
-}
-
-/// The engine stopped, or lost its store, between sending a call and recording its end.
-void noteInterruption(TransactionStore& store, Transaction& transaction) {
-    if (transaction.phase != Phase::Calling || transaction.tries.asking)
-        return;
-    StepRecord& record = transaction.record(transaction.step);
-    record.set(StepRecord::InDoubt);
-    store.announce(transaction.id);
-    store.record(transaction, {.kind = Event::Kind::Policy,
-                               .title = Text::tr("A call was interrupted; its outcome is unknown"),
-                               .key = record.key});
-}
-
-void strand(TransactionStore& store, Transaction& transaction) {
-    transaction.fault = {policies::RuntimeFault, "flow.step.missing",
-                         Text::tr("The configuration no longer has the step %1 in the flow %2.")
-                             .arg(transaction.step, transaction.flow)};
-    ++transaction.failures;
-    store.record(transaction, {Event::Kind::Policy, Text::tr("The configuration changed"), transaction.fault.message});
-    store.save(transaction, Phase::Parked);
 }
 
 } // namespace
@@ -56,7 +34,7 @@ void Passage::carryOn(Transaction& transaction) {
     const Step& step = *flow.step(transaction.step);
     noteInterruption(m_store, transaction);
     if (step.scope != transaction.scope)
-        strand(m_store, transaction);
+        parkWithoutStep(m_store, transaction);
     else if (transaction.phase == Phase::Handling)
         faults(transaction, flow).afterHandler(step);
     else if (transaction.tries.asking)
@@ -110,7 +88,8 @@ void Passage::carry(Transaction& transaction, const Flow& flow, Cue cue, const D
             context.shownCall = departure->call.shown;
             context.answer = result;
         }
-        StepResult outcome = step->task->run(context);
+        const StepRecord* record = transaction.findRecord(step->name);
+        StepResult outcome = record && record->is(StepRecord::Continued) ? Done{} : step->task->run(context);
         if (const Done* done = std::get_if<Done>(&outcome)) {
             const Result<const Step*> next = complete(transaction, flow, *step, *done);
             if (next) {
@@ -178,42 +157,6 @@ void Passage::depart(Transaction& transaction, const Step& step, std::optional<C
 
 FaultHandling Passage::faults(Transaction& transaction, const Flow& flow) const {
     return {m_scope, m_store, m_configuration, flow, transaction};
-}
-
-void adoptTransactions(WriteScope& scope, const Configuration& configuration) {
-    sql::Database& database = scope.database();
-    releaseOrphanedCalls(database);
-    if (configuration.unknown || !teamAgrees(scope))
-        return;
-    std::vector<qint64> stranded;
-    qint64 parked = 0;
-    for (sql::Rows rows =
-             database.select("SELECT id, phase, flow, step FROM flow_transactions WHERE phase < ?", Phase::Completed);
-         rows.next();) {
-        const qint64 id = rows.integer();
-        const auto phase = rows.as<Phase>();
-        if (const Flow* flow = configuration.flow(rows.text()); flow && flow->step(rows.text()))
-            continue;
-        // Those that wait for a person keep their causes, in case the configuration is the mistake.
-        if (phase >= Phase::Parked)
-            ++parked;
-        else
-            stranded.push_back(id);
-    }
-    if (parked > 0)
-        qWarning("Parked transactions at steps that the configuration no longer has: %lld. A retry of them is blocked.",
-                 parked);
-    TransactionStore store(scope);
-    for (const qint64 id : stranded) {
-        Transaction transaction = store.find(id).value();
-        noteInterruption(store, transaction);
-        strand(store, transaction);
-    }
-    store.flush();
-    if (!stranded.empty())
-        qWarning("Parked %zu transactions whose step the configuration no longer has. They are in the Transactions "
-                 "queue under the cause flow.step.missing.",
-                 stranded.size());
 }
 
 } // namespace redrive::engine::flows

@@ -60,8 +60,4 @@ private:
 /// there they get a lease only when it loses track: see `joinTeam`.
 [[nodiscard]] Duration leaseOf(const Step& step);
 
-/// For an engine that starts: the calls of engines that are gone fall due, and a transaction whose step no engine
-/// has any more is parked, with that as its cause.
-void adoptTransactions(WriteScope& scope, const Configuration& configuration);
-
 } // namespace redrive::engine::flows

@@ -75,4 +75,9 @@ public:
     return {{policies::RuntimeFault, code, message}};
 }
 
+/// The step's effect is that of a payload which has since been edited.
+[[nodiscard]] inline Failed editNotApplied(const QString& message, int status = 0) {
+    return {{policies::BindingFault, "edit.not.applied", message, status}, Failed::Next::Person};
+}
+
 } // namespace redrive::engine::flows

@@ -37,6 +37,8 @@ enum class Phase {
     return phase >= Phase::Recovering;
 }
 
+inline const QString StepMissing = QStringLiteral("flow.step.missing");
+
 /// What a transaction knows of one step. The flags on the key decide whether it may ever be replaced.
 struct StepRecord {
     enum Flag {
@@ -49,6 +51,8 @@ struct StepRecord {
         Varied = 64,        ///< The calls under this key were not all the same, and which of them counted is unknown.
         Unguarded = 128,    ///< It went to a topic, which would take the same key twice.
         Differs = 256,      ///< The last call was not the one that is known to have been applied.
+        Continued = 512,    ///< It counts as done without being run, also when the transaction is replayed.
+        Handled = 1024,     ///< The error handler has run for a fault of this step.
     };
     static constexpr int MayHaveHappened = Applied | InDoubt | Held;
     QString step;
@@ -77,6 +81,8 @@ struct Tries {
     bool asking = false;
     /// Of automatic recovery.
     int rounds = 0;
+    /// Whether news of the step came while its error handler was at work.
+    bool overtaken = false;
 };
 
 /// One piece of work on its way through a flow.
@@ -125,10 +131,16 @@ struct Transaction {
     qint64 heldAt = 0;
     /// Whether an operator has ever replaced its payload.
     bool edited = false;
+    /// Until an operator decides: the print of the Layout that it ran under, if its flow has changed since. Else 0.
+    qint64 formerLayout = 0;
 
     /// What operators act on. Asking after a held command changes nothing that they see, so it does not count.
     [[nodiscard]] qint64 shownVersion() const { return heldAt > 0 ? heldAt : version; }
     [[nodiscard]] Phase shownPhase() const { return heldAt > 0 ? Phase::Held : phase; }
+    /// Whether a change of configuration has stopped it, so that only an operator may move it.
+    [[nodiscard]] bool isStranded() const {
+        return formerLayout != 0 || (phase == Phase::Parked && fault.code == StepMissing);
+    }
     [[nodiscard]] const StepRecord* findRecord(const QString& stepName) const;
     /// Made if there is none. Valid until the next one is made.
     StepRecord& record(const QString& stepName);

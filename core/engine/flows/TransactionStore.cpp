@@ -14,13 +14,6 @@ sql::Value textOrNull(const QString& text) {
     return text.isEmpty() ? sql::Value{} : text;
 }
 
-QString orderKeyOf(const Flow& flow, const QByteArray& payload, WriteScope& scope) {
-    if (!flow.orderKey)
-        return {};
-    const Transaction probe{.payload = payload};
-    return QString::fromUtf8(flow.orderKey->fill(Values(probe, scope)).value_or(Template::Filled{}).shown);
-}
-
 /// Gives each payload the next id, and returns the first.
 qint64 storePayloads(sql::Database& database, Counter& ids, const QByteArrayList& payloads) {
     qint64 last = 0;
@@ -51,6 +44,13 @@ void startPlain(WriteScope& scope, qint64 first, const Flow& flow, std::span<con
 }
 
 } // namespace
+
+QString orderKeyOf(const Flow& flow, const QByteArray& payload, WriteScope& scope) {
+    if (!flow.orderKey)
+        return {};
+    const Transaction probe{.payload = payload};
+    return QString::fromUtf8(flow.orderKey->fill(Values(probe, scope)).value_or(Template::Filled{}).shown);
+}
 
 TransactionStore::TransactionStore(WriteScope& scope)
     : m_scope(scope), m_database(scope.database()), m_ids(m_database, "transaction"),
@@ -214,7 +214,8 @@ void TransactionStore::save(Transaction& transaction, Phase phase, std::optional
 }
 
 void TransactionStore::release(std::optional<qint64> id, Phase from, Phase to) {
-    if (std::optional<Transaction> waiting = id ? find(*id) : std::nullopt; waiting && waiting->phase == from)
+    if (std::optional<Transaction> waiting = id ? find(*id) : std::nullopt;
+        waiting && waiting->phase == from && !waiting->isStranded())
         save(*waiting, to, m_scope.now());
 }
 
@@ -228,8 +229,10 @@ void TransactionStore::releaseAfter(const Transaction& closed) {
         release(closed.parent, Phase::Handling, Phase::Handling);
     } else if (closed.phase == Phase::Completed && closed.failures > 0 &&
                !hasChild(*closed.parent, Phase::Recovering, Phase::Parked)) {
-        const QString halted = "SELECT id FROM flow_transactions WHERE parent_id = ? AND phase = ? LIMIT 1";
-        while (const auto sibling = m_database.integer(halted, *closed.parent, Phase::Halted))
+        const QString halted =
+            "SELECT id FROM flow_transactions WHERE parent_id = ? AND phase = ? AND id > ? ORDER BY id LIMIT 1";
+        for (std::optional<qint64> sibling = 0;
+             (sibling = m_database.integer(halted, *closed.parent, Phase::Halted, sibling));)
             release(sibling, Phase::Halted, Phase::Marked);
     }
 }
@@ -255,8 +258,18 @@ void TransactionStore::extendLease(qint64 id, Instant until) {
 
 bool TransactionStore::resume(qint64 id, const QString& step) {
     std::optional<Transaction> transaction = find(id);
+    if (!transaction || transaction->step != step)
+        return false;
+    if (transaction->phase == Phase::Handling || transaction->isStranded()) {
+        // It cannot go on now, but what it knew of the step no longer holds, and so the key must stay.
+        transaction->record(step).set(StepRecord::Refused, false);
+        transaction->record(step).set(StepRecord::InDoubt);
+        transaction->tries.overtaken = true;
+        save(*transaction, transaction->phase, transaction->dueAt);
+        return false;
+    }
     constexpr std::array Resumable{Phase::Waiting, Phase::Sleeping, Phase::Recovering, Phase::Parked};
-    if (!transaction || transaction->step != step || std::ranges::count(Resumable, transaction->phase) == 0)
+    if (std::ranges::count(Resumable, transaction->phase) == 0)
         return false;
     // Due since its start, so that it does not queue behind newer work.
     save(*transaction, Phase::Waiting, std::min(transaction->startedAt, m_scope.now()));

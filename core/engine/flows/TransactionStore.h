@@ -21,6 +21,9 @@ struct Input {
 
 inline constexpr auto TransactionChanges = "transaction change";
 
+/// Empty if it runs in no order.
+[[nodiscard]] QString orderKeyOf(const Flow& flow, const QByteArray& payload, WriteScope& scope);
+
 /// The transactions' rows, within one piece of write work. Use one at a time, and call `flush` before the work ends.
 class TransactionStore {
 public:

@@ -137,7 +137,7 @@ JsonObject describe(const Transaction& transaction) {
         JsonArray finished;
         JsonArray sent;
         for (const StepRecord& record : transaction.records) {
-            if (record.is(StepRecord::Finished))
+            if (record.is(StepRecord::Finished) && !record.is(StepRecord::Continued))
                 finished.add(record.step);
             if (record.is(StepRecord::MayHaveHappened))
                 sent.add(record.step);
@@ -145,6 +145,8 @@ JsonObject describe(const Transaction& transaction) {
         item.add("actions", actions).add("retryKey", keyUseOf(transaction));
         item.add("finishedSteps", finished).add("sentSteps", sent);
     }
+    if (transaction.formerLayout != 0)
+        item.add("flowChanged", true);
     if (!isClosed(phase))
         item.addPresent("orderKey", transaction.orderKey);
     item.addPresent("scope", transaction.scope).add("payload", transaction.payload);

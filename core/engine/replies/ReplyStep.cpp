@@ -22,14 +22,11 @@ void clearDiagnosis(flows::Transaction& transaction) {
     transaction.evidence.clear();
 }
 
-flows::StepResult takeSuccess(flows::StepContext& context, ReplyWait& wait, const Reply& reply) {
-    const qint64 print = stableHash(context.transaction.payload);
-    if (std::exchange(wait.payloadPrint, print) == print)
+flows::StepResult takeSuccess(const flows::StepContext& context, const ReplyWait& wait, const Reply& reply) {
+    if (wait.payloadPrint == stableHash(context.transaction.payload))
         return flows::Done{reply.body};
-    return Failed{{policies::BindingFault, "edit.not.applied",
-                   Text::tr("The reply may be to the request as it was before the edit. Check the responder, then "
-                            "continue.")},
-                  Failed::Next::Person};
+    return flows::editNotApplied(
+        Text::tr("The reply may be to the request as it was before the edit. Check the responder, then continue."));
 }
 
 flows::StepResult takeReply(flows::StepContext& context, ReplyWait& wait, const Reply& reply) {
@@ -97,6 +94,7 @@ ReplyStep::ReplyStep(const Section& settings, flows::Step& step, KafkaSettings& 
         m_status.emplace(status, asking, QStringList{"GET", "POST"});
         step.timeout = std::max(step.timeout, asking.timeout);
     }
+    step.awaitsReply = true;
     if (!m_carrier)
         step.kind = "reply";
     step.summary =

@@ -48,6 +48,12 @@ CREATE TABLE flow_payloads (
     payload {BLOB} NOT NULL
 );
 
+-- Each flow's steps as the last engine to start had them.
+CREATE TABLE flow_layouts (
+    flow TEXT PRIMARY KEY,
+    steps TEXT NOT NULL
+);
+
 -- Every call with its answer, what a policy decided, and what operators did. Append-only.
 CREATE TABLE flow_events (
     id {ID},

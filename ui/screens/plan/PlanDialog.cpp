@@ -182,7 +182,7 @@ void PlanDialog::addLine(const desk::PlanLine& line, QBoxLayout* words) {
 QWidget* PlanDialog::decisionBox(Decision decision) {
     if (decision == &Decisions::evenIfAlike && !m_oneByOne)
         return paragraph(tr("To send any of these, tick them one by one."), Label::Look::Muted);
-    auto* box = new QCheckBox(decision == &Decisions::evenIfUnknown ? tr("Take that risk: send them again")
+    auto* box = new QCheckBox(decision == &Decisions::evenIfUnknown ? tr("Take that risk, and go on with them")
                               : decision == &Decisions::repeatEffects
                                   ? tr("Repeat their effects: give the finished steps new keys")
                               : decision == &Decisions::newKey ? tr("Send them, with a new key where one is needed")

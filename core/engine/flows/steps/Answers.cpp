@@ -43,11 +43,9 @@ StepResult unlessEditIsLost(const Transaction& transaction, const StepRecord& re
                             const QByteArray& answer) {
     if (!record.is(Flag::Varied) && !(record.is(Flag::Differs) && transaction.edited))
         return Done{answer};
-    return Failed{{policies::BindingFault, "edit.not.applied",
-                   Text::tr("An earlier call under this key had succeeded, so the changed request may not be "
-                            "the one that took effect. Check the target, then continue."),
-                   status},
-                  Failed::Next::Person};
+    return editNotApplied(Text::tr("An earlier call under this key had succeeded, so the changed request may not be "
+                                   "the one that took effect. Check the target, then continue."),
+                          status);
 }
 
 /// PostgreSQL cannot store a NUL in text.

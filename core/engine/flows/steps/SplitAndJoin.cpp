@@ -28,8 +28,11 @@ QByteArray inheritedFrom(const QByteArray& payload) {
 StepResult SplitStep::run(StepContext& context) const {
     Transaction& parent = context.transaction;
     // Its children are its effect, and a second set would call under new keys.
-    if (parent.record(parent.step).is(StepRecord::Applied))
-        return Done{};
+    const qint64 print = stableHash(parent.payload);
+    if (const StepRecord& record = parent.record(parent.step); record.is(StepRecord::Applied))
+        return record.requestPrint == print
+                   ? StepResult(Done{})
+                   : editNotApplied(Text::tr("Its parts were made before the edit, and have not had it."));
     const Json list = Values(parent, context.scope)[m_list];
     const std::vector<Json> items = list.children();
     if (!list.isArray() || std::ssize(items) > MostChildren || !std::ranges::all_of(items, &Json::isObject))
@@ -44,6 +47,7 @@ StepResult SplitStep::run(StepContext& context) const {
     fields.insert("parent", inheritedFrom(parent.payload));
     context.store.startChildren(parent, context.flow, context.step.name, payloads, parent.key(), fields);
     parent.record(parent.step).set(StepRecord::Applied);
+    parent.record(parent.step).requestPrint = print;
     return Done{};
 }
 
@@ -51,11 +55,12 @@ StepResult JoinStep::run(StepContext& context) const {
     const Transaction& parent = context.transaction;
     if (context.store.hasChild(parent.id, Phase::Queued, Phase::Halted))
         return Wait{};
+    // With no record of its split, which was renamed then, every part counts but an error handler.
     const StepRecord* split = parent.findRecord(m_split);
+    const QString count = "SELECT count(*) FROM flow_transactions WHERE parent_id = ? AND phase > ? AND source ";
     const qint64 unfinished =
         context.scope.database()
-            .integer("SELECT count(*) FROM flow_transactions WHERE parent_id = ? AND phase > ? AND source = ?",
-                     parent.id, Phase::Completed, split ? split->key : QString{})
+            .integer(count + (split ? "= ?" : "<> ?"), parent.id, Phase::Completed, split ? split->key : ErrorScope)
             .value_or(0);
     if (unfinished > 0)
         return cannotRun("flow.child.aborted",
