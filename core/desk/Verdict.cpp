@@ -67,10 +67,10 @@ std::map<Reason, Wording> blockedWordings() {
                  Text::tr("Run {run} holds it. Wait for that run, or stop it. Another desk's run keeps a case whose "
                           "outcome it does not know for five minutes."),
                  Tone::Info)},
-        {Reason::AwaitingChecker,
-         blocked(Text::tr("Awaiting approval"), Text::tr("They wait for a checker"),
-                 Text::tr("It has waited {age} for a checker, and nothing has happened yet. It is in Approvals."),
-                 Tone::Info)},
+        {Reason::AwaitingChecker, blocked(Text::tr("Awaiting approval"), Text::tr("They wait for a checker"),
+                                          Text::tr("It has waited {age} for a checker, and nothing has happened yet. "
+                                                   "It is in Approvals, on the server that holds it."),
+                                          Tone::Info)},
         {Reason::StillProcessing,
          blocked(Text::tr("Under processing"), Text::tr("The server shows them as under processing"),
                  Text::tr("The server has shown it as under processing for {age}. If that stays, the work may or may "

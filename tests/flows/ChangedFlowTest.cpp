@@ -50,11 +50,33 @@ private slots:
         rig.await(2, "parked");
         rig.reconfigure(splitAs("every", "all"));
         rig.await(1, "parked");
-        QCOMPARE(rig.act(1, "abort").code(), "error.msg.transaction.parts.open");
+        for (const char* deed : {"abort", "continue", "rethrow", "replay"})
+            QCOMPARE(rig.act(1, deed, R"("evenIfUnknown":true)").code(), "error.msg.transaction.parts.open");
         rig.act(2, "abort");
         rig.act(1, "retry", R"("evenIfUnknown":true)");
         QCOMPARE(rig.await(1, "parked")["fault"]["code"].text(), "flow.child.aborted");
         QCOMPARE(rig.target.paths(), QStringList{"/b"});
+    }
+
+    void aRenameInTwoStartsIsHeldToo() {
+        FlowRig rig(steps("ab"));
+        rig.target.answer("/b", {{503}});
+        rig.await(rig.start(), "sleeping");
+        rig.reconfigure(steps("b"));
+        QCOMPARE(rig.read(1)["phase"].text(), "sleeping");
+        rig.reconfigure(steps("bx"));
+        QCOMPARE(rig.read(1)["fault"]["code"].text(), "flow.changed");
+    }
+
+    void oneThatItsHandlerWasToEndIsNotOfferedARetry() {
+        const QByteArray handler = step("refund", "on_error = true\nretry = { count = 1, interval = 100 }");
+        FlowRig rig("on_error = { then = 'abort' }" + steps("ac") + handler);
+        rig.target.answer("/c", {{400}});
+        rig.target.answer("/refund", {{503}});
+        rig.await(rig.start(), "handling");
+        rig.reconfigure("on_error = { then = 'abort' }" + steps("xc") + handler);
+        QCOMPARE(rig.read(1)["phase"].text(), "faulted");
+        QCOMPARE(rig.read(2)["phase"].text(), "parked");
     }
 
     void aReplyToARenamedStepLeavesItParked() {
@@ -76,7 +98,6 @@ private slots:
         rig.target.answer("/b", {{503}});
         rig.await(rig.start(), "sleeping");
         rig.reconfigure("policies = 'policies.xml'\n" + last);
-        rig.reconfigure("policies = 'policies.xml'\n" + step("renamed") + last);
         QVERIFY_CONTAINS(rig.runUntil(1, "parked")["history"].raw().toByteArray(), "It is not replayed");
         QCOMPARE(rig.target.paths(), (QStringList{"/a", "/b", "/b"}));
     }

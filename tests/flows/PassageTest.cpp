@@ -124,6 +124,22 @@ private slots:
         QCOMPARE(rig.target.received().size(), 4);
     }
 
+    void aJoinThatWasContinuedWaitsForNewParts() {
+        FlowRig rig(split(""));
+        rig.target.answer("/one", {{400}});
+        rig.target.answer("/report", {{503}, {200}});
+        rig.start(R"({"batch":"b","lines":[{"n":1}]})");
+        rig.await(2, "parked");
+        rig.act(2, "abort");
+        rig.await(1, "parked");
+        rig.act(1, "continue");
+        rig.await(1, "parked");
+        rig.act(1, "replay", R"("repeatEffects":true)");
+        rig.await(1, "waiting");
+        rig.await(3, "parked");
+        QCOMPARE(rig.target.received("/report").size(), 1);
+    }
+
     void anEditDoesNotReachPartsThatWereMadeBeforeIt() {
         FlowRig rig(split(""));
         rig.target.answer("/report", {{503}, {200}});

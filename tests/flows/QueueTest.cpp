@@ -70,8 +70,10 @@ private slots:
     void aRenamedStepRunsAgainOnlyByADecision() {
         FlowRig rig(step("a") + step("b"));
         park(rig, 1);
-        rig.reconfigure(step("b"));
         rig.reconfigure(step("renamed") + step("b"));
+        rig.target.answer("/b", {{503}, {200}});
+        rig.act(1, "retry", R"("evenIfUnknown":true)");
+        rig.await(1, "parked");
         const TestDesk desk(rig.engine.baseUrl());
         const CaseRefs all = desk.find({}, Queue::Transactions);
         QCOMPARE(desk.plan(all).lines.at(0).reason, Reason::StepUnderSameKey);

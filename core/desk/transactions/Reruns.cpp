@@ -37,20 +37,36 @@ void blockStranded(Index& index, const StepLists& lists, Plan& plan) {
         for (const QString& step : steps)
             titles << stepTitle(place.first, step);
     }
+    const auto hasItsStep = [&](const Case& subject) {
+        if (!subject.flowChanged)
+            return titles.contains(*subject.command);
+        // The step may now be another split's.
+        const Json stored = storedTransaction(index, subject);
+        return lists.value({stored["flow"].text(), stored["scope"].text()}).contains(stored["step"].text());
+    };
     for (PlanItem& item : plan.items) {
         if ((verdictOf(item.reason) == Verdict::Ready || item.reason == Reason::FlowChanged) &&
-            !titles.contains(*index.cases()[item.ref].command))
+            !hasItsStep(index.cases()[item.ref]))
             item.reason = Reason::NoSuchStep;
     }
 }
 
-QStringList remarksOn(const Plan& plan, const StepCounts& again, const StepCounts& passed, const StepCounts& gone) {
+struct Reruns {
+    StepCounts again;
+    /// Continued or skipped before.
+    StepCounts afresh;
+    StepCounts passed;
+    StepCounts gone;
+};
+
+QStringList remarksOn(const Plan& plan, const Reruns& reruns) {
+    const auto& [again, afresh, passed, gone] = reruns;
     QStringList remarks;
     const auto say = [&](const StepCounts& counts, const QString& sentence) {
         if (!counts.isEmpty())
             remarks << sentence.arg(countsText(counts));
     };
-    if (again.isEmpty() && gone.isEmpty())
+    if (again.isEmpty() && afresh.isEmpty() && gone.isEmpty())
         remarks << Text::tr("No finished step runs again.");
     say(gone, Text::tr("Steps that may have had their effects are no longer configured, and have them again if they "
                        "were renamed: %1."));
@@ -61,14 +77,14 @@ QStringList remarksOn(const Plan& plan, const StepCounts& again, const StepCount
     if (!again.isEmpty() && !plan.edits.empty() && !plan.decisions.repeatEffects)
         remarks << Text::tr(
             "The edit cannot change what they did. A transaction stops at one whose request it changes.");
+    say(afresh, Text::tr("Steps that were continued or skipped are run after all, and have their effects: %1."));
     say(passed, Text::tr("Steps that have not finished are passed over: %1."));
     return remarks;
 }
 
 void countReruns(Index& index, const StepLists& lists, Plan& plan) {
-    StepCounts again;
-    StepCounts passed;
-    StepCounts gone;
+    Reruns reruns;
+    auto& [again, afresh, passed, gone] = reruns;
     for (PlanItem& item : plan.items) {
         if (verdictOf(item.reason) != Verdict::Ready)
             continue;
@@ -91,15 +107,19 @@ void countReruns(Index& index, const StepLists& lists, Plan& plan) {
             continue;
         if (current < from)
             item.reason = Reason::FromChosenStep;
+        bool fromIsFinished = false;
         for (const Json& finished : stored["finishedSteps"].children()) {
+            fromIsFinished = fromIsFinished || finished.text() == plan.from;
             if (steps.indexOf(finished.text()) >= from)
                 ++again[finished.text()];
         }
+        if (!plan.from.isEmpty() && from < current && !fromIsFinished)
+            ++afresh[plan.from];
         for (qsizetype place = current; place >= 0 && place < from; ++place)
             ++passed[steps[place]];
     }
     plan.rerunsFinishedSteps = !again.isEmpty();
-    plan.remarks << remarksOn(plan, again, passed, gone);
+    plan.remarks << remarksOn(plan, reruns);
 }
 
 } // namespace

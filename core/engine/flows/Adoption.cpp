@@ -9,6 +9,11 @@ namespace redrive::engine::flows {
 namespace {
 
 void parkForConfiguration(TransactionStore& store, Transaction& transaction, const QString& code, const QString& why) {
+    // Its handler may be undoing its work, so nobody must be offered a retry.
+    if (transaction.phase == Phase::Handling && transaction.tries.doomed && !transaction.tries.overtaken) {
+        store.record(transaction, {Event::Kind::Policy, Text::tr("It ends, and its error handler goes on alone"), why});
+        return store.save(transaction, Phase::Faulted);
+    }
     transaction.fault = {policies::RuntimeFault, code, why};
     ++transaction.failures;
     store.record(transaction, {Event::Kind::Policy, Text::tr("The configuration changed"), why});
@@ -43,14 +48,18 @@ void holdIfLayoutChanged(sql::Database& database, TransactionStore& store, const
                                           Phase::Completed);
          rows.next();)
         open.push_back(rows.integer());
-    const bool safe = layout.followsSafelyFrom(*before);
+    const bool onlyAdded = layout.holdsAllOf(*before);
+    const bool onlyRemoved = before->holdsAllOf(layout);
     const QStringList unchanged = layout.sharedStart(*before);
     const qint64 print = layout.print();
     qint64 held = 0;
     for (const qint64 id : open) {
         Transaction transaction = store.find(id).value();
         const bool restored = transaction.formerLayout == print;
-        if (!restored && (transaction.formerLayout != 0 || safe || !hasGoneBeyond(transaction, unchanged)))
+        // A step that is added after one was removed may be that one, renamed.
+        const bool safe =
+            onlyRemoved || (!flow.lostStepOf(transaction) && (onlyAdded || !hasGoneBeyond(transaction, unchanged)));
+        if (!restored && (transaction.formerLayout != 0 || safe))
             continue;
         transaction.formerLayout = restored ? 0 : before->print();
         held += restored ? 0 : 1;
@@ -61,7 +70,7 @@ void holdIfLayoutChanged(sql::Database& database, TransactionStore& store, const
             parkWithoutStep(store, transaction);
         else
             parkForConfiguration(
-                store, transaction, "flow.changed",
+                store, transaction, FlowChanged,
                 Text::tr("Steps of %1 that it had reached were renamed, moved or changed.").arg(flow.name));
     }
     if (held > 0)

@@ -198,6 +198,7 @@ void FaultHandling::rethrow() {
     if (!canBeCaught())
         return end(Phase::Faulted, Text::tr("The fault was rethrown, and nothing catches it"));
     m_transaction.record(m_transaction.step).set(StepRecord::Handled);
+    m_transaction.tries.doomed = m_flow.onError->then == ErrorHandling::Then::Abort;
     const QString& other = m_flow.onError->flow;
     const Flow& handler = other.isEmpty() ? m_flow : *m_configuration.flow(other);
     QMap<QString, QByteArray> fields = m_transaction.fields;

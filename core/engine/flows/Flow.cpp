@@ -32,6 +32,10 @@ const StepRecord* Flow::lostStepOf(const Transaction& transaction) const {
 Result<const Step*> Flow::stepIn(const QString& scope, const QString& stepName) const {
     if (const Step* found = step(stepName); found && found->scope == scope)
         return found;
+    if (!next(scope))
+        return fail(ErrorCode::InvalidInput,
+                    Text::tr("The flow %1 no longer has the steps under %2, of which this transaction is a part.")
+                        .arg(name, scope));
     return fail(ErrorCode::InvalidInput, Text::tr("The flow %1 has no step \"%2\" for this transaction; it has: %3.")
                                              .arg(name, stepName.left(100), stepNames(scope).join(", ")));
 }

@@ -40,6 +40,16 @@ Outcome<const Step*> stepFor(const Flow* flow, const Transaction& transaction, c
     });
 }
 
+/// Only a change of configuration parks a transaction whose parts, or whose error handler, are still open.
+bool leavesOpenParts(TransactionStore& store, const Flow* flow, const Transaction& transaction,
+                     const Intervention& intervention) {
+    const bool wasStranded = transaction.fault.code == StepMissing || transaction.fault.code == FlowChanged;
+    if (!wasStranded || !store.hasChild(transaction.id, Phase::Queued, Phase::Halted))
+        return false;
+    const Outcome<const Step*> step = stepFor(flow, transaction, intervention);
+    return intervention.deed != Deed::Retry || !step || (*step)->kind != "join";
+}
+
 Outcome<> checkStart(const Transaction& transaction, const Flow& flow, const Step& from,
                      const Intervention& intervention) {
     const bool startsElsewhere = intervention.deed == Deed::Replay || from.name != transaction.step;
@@ -117,9 +127,10 @@ Outcome<> carryOut(WriteScope& scope, TransactionStore& store, Passage& passage,
         !intervention.evenIfUnknown)
         return conflict("flow.changed", Text::tr("Steps that it had reached were renamed, moved or changed, so one "
                                                  "could run twice or be passed over. Going on is a decision."));
-    const bool leavesItsParts = intervention.deed == Deed::Abort || intervention.deed == Deed::Continue;
-    if (leavesItsParts && store.hasChild(transaction.id, Phase::Queued, Phase::Halted))
-        return conflict("parts.open", Text::tr("Some of its parts are still open. They must end first."));
+    if (leavesOpenParts(store, configuration.flow(transaction.flow), transaction, intervention))
+        return conflict(
+            "parts.open",
+            Text::tr("Some of its parts are still open. Until they have ended, it can only be retried at its join."));
     if (intervention.deed == Deed::Match)
         return replies::matchByHand(scope, store, transaction, intervention);
     Event event = eventOf(intervention);

@@ -5,19 +5,12 @@
 
 namespace redrive::engine::flows {
 
-namespace {
-
-bool occursInOrder(const QStringList& some, const QStringList& all) {
-    qsizetype from = 0;
-    return std::ranges::all_of(some, [&](const QString& each) { return (from = all.indexOf(each, from) + 1) > 0; });
-}
-
-} // namespace
-
 Layout::Layout(const Flow& flow) {
     for (const Step& step : flow.steps) {
         JsonArray settings = JsonArray::of(QStringList{step.kind, step.scope, step.setStatus, step.skipUntil});
-        settings.add(step.awaitsReply).add(JsonArray::of(step.whenStatus));
+        QStringList statuses = step.whenStatus;
+        statuses.sort();
+        settings.add(step.awaitsReply).add(JsonArray::of(statuses));
         m_steps << step.name + ' ' + QString::fromUtf8(settings.text());
     }
 }
@@ -26,8 +19,12 @@ qint64 Layout::print() const {
     return stableHash(text().toUtf8());
 }
 
-bool Layout::followsSafelyFrom(const Layout& before) const {
-    return occursInOrder(before.m_steps, m_steps) || occursInOrder(m_steps, before.m_steps);
+bool Layout::holdsAllOf(const Layout& other) const {
+    qsizetype from = 0;
+    return std::ranges::all_of(other.m_steps, [&](const QString& step) {
+        from = m_steps.indexOf(step, from) + 1;
+        return from > 0;
+    });
 }
 
 QStringList Layout::sharedStart(const Layout& other) const {

@@ -14,8 +14,8 @@ public:
 
     [[nodiscard]] QString text() const { return m_steps.join('\n'); }
     [[nodiscard]] qint64 print() const;
-    /// Whether steps were only added, or only removed. Any other change could repeat a step or pass one over.
-    [[nodiscard]] bool followsSafelyFrom(const Layout& before) const;
+    /// Whether it has the other's steps, in their order, and perhaps more.
+    [[nodiscard]] bool holdsAllOf(const Layout& other) const;
     /// The names of the steps that both begin with, up to their first difference.
     [[nodiscard]] QStringList sharedStart(const Layout& other) const;
 

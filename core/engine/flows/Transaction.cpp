@@ -18,7 +18,8 @@ auto progressFields(auto& t) {
     return std::tie(t.calls, t.failures, t.loops, t.records, t.fault.name, t.fault.code, t.fault.message,
                     t.fault.status, t.actionKey, t.actionUser, t.heldAt, t.scope, t.status, t.diagnosis, t.evidence,
                     t.fields, t.tries.stepRetries, t.tries.policyRetries, t.tries.policy, t.tries.firstAction,
-                    t.tries.action, t.tries.asking, t.tries.rounds, t.edited, t.formerLayout, t.tries.overtaken);
+                    t.tries.action, t.tries.asking, t.tries.rounds, t.edited, t.formerLayout, t.tries.overtaken,
+                    t.tries.doomed);
 }
 
 } // namespace

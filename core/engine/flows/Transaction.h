@@ -38,6 +38,7 @@ enum class Phase {
 }
 
 inline const QString StepMissing = QStringLiteral("flow.step.missing");
+inline const QString FlowChanged = QStringLiteral("flow.changed");
 
 /// What a transaction knows of one step. The flags on the key decide whether it may ever be replaced.
 struct StepRecord {
@@ -83,6 +84,8 @@ struct Tries {
     int rounds = 0;
     /// Whether news of the step came while its error handler was at work.
     bool overtaken = false;
+    /// Whether that handler is to end the transaction.
+    bool doomed = false;
 };
 
 /// One piece of work on its way through a flow.

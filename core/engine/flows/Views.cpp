@@ -27,6 +27,8 @@ const char* stateAt(const Transaction& transaction, const Step& step, const Step
         return record->is(StepRecord::Applied) || step.kind == "join" ? "done" : "skipped";
     if (step.scope != transaction.scope)
         return "other";
+    if (transaction.formerLayout != 0 && !record && &step != current)
+        return "unknown";
     if (transaction.phase == Phase::Completed || (current && &step < current))
         return "skipped";
     if (&step != current)

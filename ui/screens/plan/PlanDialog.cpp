@@ -182,12 +182,12 @@ void PlanDialog::addLine(const desk::PlanLine& line, QBoxLayout* words) {
 QWidget* PlanDialog::decisionBox(Decision decision) {
     if (decision == &Decisions::evenIfAlike && !m_oneByOne)
         return paragraph(tr("To send any of these, tick them one by one."), Label::Look::Muted);
-    auto* box = new QCheckBox(decision == &Decisions::evenIfUnknown ? tr("Take that risk, and go on with them")
-                              : decision == &Decisions::repeatEffects
-                                  ? tr("Repeat their effects: give the finished steps new keys")
-                              : decision == &Decisions::newKey ? tr("Send them, with a new key where one is needed")
-                              : decision == &Decisions::evenIfAlike ? tr("Both were meant: send them all the same")
-                                                                    : tr("Send them without a checker"));
+    auto* box = new QCheckBox(
+        decision == &Decisions::evenIfUnknown   ? tr("Go on with them, although something may be done twice")
+        : decision == &Decisions::repeatEffects ? tr("Repeat their effects: give the finished steps new keys")
+        : decision == &Decisions::newKey        ? tr("Send them, with a new key where one is needed")
+        : decision == &Decisions::evenIfAlike   ? tr("Both were meant: send them all the same")
+                                                : tr("Send them without a checker"));
     if (m_queue == desk::Queue::Rejections && decision == &Decisions::newKey)
         box->setText(tr("The partner will not send them again: resubmit them"));
     box->setObjectName("decision");

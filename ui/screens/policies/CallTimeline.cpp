@@ -10,9 +10,10 @@ namespace {
 
 QString offsetText(Duration at) {
     const double seconds = double(at.count()) / 1000;
-    return seconds < 600    ? CallTimeline::tr("%1 s").arg(seconds)
-           : seconds < 7200 ? CallTimeline::tr("%1 min").arg(qRound(seconds / 60))
-                            : durationText(at);
+    return seconds < 600       ? CallTimeline::tr("%1 s").arg(seconds)
+           : seconds < 7200    ? CallTimeline::tr("%1 min").arg(qRound(seconds / 60))
+           : seconds < 172'800 ? CallTimeline::tr("%1 h").arg(qRound(seconds / 360) / 10.0)
+                               : durationText(at);
 }
 
 } // namespace

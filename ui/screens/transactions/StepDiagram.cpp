@@ -20,6 +20,7 @@ std::pair<QString, desk::Tone> standingOf(const desk::StepMark& step) {
         {"failed", {StepDiagram::tr("Failed"), Bad}},
         {"current", {StepDiagram::tr("Here now"), Info}},
         {"ahead", {StepDiagram::tr("To come"), Neutral}},
+        {"unknown", {StepDiagram::tr("Not run by this name"), Warning}},
         {"skipped", {StepDiagram::tr("Skipped"), Neutral}}};
     return standings.value(step.state, {StepDiagram::tr("Run by others"), Neutral});
 }

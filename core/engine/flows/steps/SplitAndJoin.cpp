@@ -48,6 +48,11 @@ StepResult SplitStep::run(StepContext& context) const {
     context.store.startChildren(parent, context.flow, context.step.name, payloads, parent.key(), fields);
     parent.record(parent.step).set(StepRecord::Applied);
     parent.record(parent.step).requestPrint = print;
+    // Whoever continued past its join did so for the earlier parts.
+    for (StepRecord& record : parent.records) {
+        if (const Step* later = context.flow.step(record.step); later && later > &context.step && later->kind == "join")
+            record.set(StepRecord::Continued, false);
+    }
     return Done{};
 }
 
