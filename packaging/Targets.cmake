@@ -1,13 +1,13 @@
 # Two precompiled headers serve every target: one for Qt Core alone, one for Widgets.
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-set(core_headers <algorithm> <chrono> <functional> <future> <map> <memory> <mutex> <optional> <unordered_map>
-    <vector> <QCoreApplication> <QDateTime> <QHash> <QLocale> <QObject> <QSet> <QString> <QTimeZone> <QUrl> <QVariant>
-    <tl/expected.hpp>)
+set(core_headers <algorithm> <chrono> <expected> <functional> <future> <map> <memory> <mutex> <optional> <ranges>
+    <unordered_map> <vector> <QCoreApplication> <QDateTime> <QHash> <QLocale> <QObject> <QSet> <QString> <QTimeZone> <QUrl>
+    <QVariant>)
 add_library(redrive_core_headers OBJECT ${CMAKE_BINARY_DIR}/empty.cpp)
-target_link_libraries(redrive_core_headers PRIVATE Qt6::Core tl::expected)
+target_link_libraries(redrive_core_headers PRIVATE Qt6::Core)
 target_precompile_headers(redrive_core_headers PRIVATE ${core_headers})
 add_library(redrive_widget_headers OBJECT ${CMAKE_BINARY_DIR}/empty.cpp)
-target_link_libraries(redrive_widget_headers PRIVATE Qt6::Widgets tl::expected)
+target_link_libraries(redrive_widget_headers PRIVATE Qt6::Widgets)
 target_precompile_headers(redrive_widget_headers PRIVATE ${core_headers} <QApplication> <QBoxLayout> <QDialog>
     <QFutureWatcher> <QLabel> <QLineEdit> <QPainter> <QPushButton> <QStyledItemDelegate> <QTableView> <QTimer>)
 

@@ -2,9 +2,10 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-build_packages=(g++ cmake ninja-build lld pkg-config dpkg-dev file libgl-dev libqt6opengl6-dev qt6-base-dev qt6-svg-dev qt6-charts-dev
+# GCC 16 and CMake 4.4 are newer than Debian's, and must be on the path already.
+build_packages=(ninja-build lld pkg-config dpkg-dev file libgl-dev libqt6opengl6-dev qt6-base-dev qt6-svg-dev qt6-charts-dev
     qt6-qpa-plugins qtkeychain-qt6-dev libsqlite3-dev libprotozero-dev libpq-dev libqt6sql6-mysql libboost1.81-dev
-    libcli11-dev libcsv-dev libcurl4-openssl-dev libexpected-dev libjemalloc-dev libsimdjson-dev libsodium-dev libspdlog-dev libxlsxwriter-dev
+    libcli11-dev libcsv-dev libcurl4-openssl-dev libjemalloc-dev libsimdjson-dev libsodium-dev libspdlog-dev libxlsxwriter-dev
     libtomlplusplus-dev libqpid-proton-cpp12-dev librdkafka-dev libssl-dev zlib1g-dev ca-certificates tzdata fonts-inter fonts-dejavu-core)
 
 install_missing() {

@@ -10,7 +10,7 @@ Result<> confirmAndChange(const Arguments& arguments, const QString& deed,
                           const std::function<Result<desk::Applied>(const QString& reason)>& change) {
     if (arguments.has("--dry-run"))
         return {};
-    return confirm(arguments, deed).and_then(change).map([](desk::Applied applied) {
+    return confirm(arguments, deed).and_then(change).transform([](desk::Applied applied) {
         if (applied == desk::Applied::AwaitingApproval)
             printNote(Text::tr("The change is awaiting approval: nothing has changed until a checker approves it."));
     });

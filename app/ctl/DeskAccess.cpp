@@ -57,9 +57,8 @@ Verb deskVerb(const QString& words, const QString& help, Options options, DeskWo
                     return fail(access.error());
                 std::unique_ptr<desk::Desk> desk;
                 const Result<> ready = signInWith(access->login, [&] {
-                    return openSynced(access->login, arguments, freshness).map([&](std::unique_ptr<desk::Desk> opened) {
-                        desk = std::move(opened);
-                    });
+                    return openSynced(access->login, arguments, freshness)
+                        .transform([&](std::unique_ptr<desk::Desk> opened) { desk = std::move(opened); });
                 });
                 Result<Exit> exit = ready.and_then([&] { return work(*desk, arguments); });
                 if (const Result<> shared = ready && exit ? desk->share() : Result<>(); !shared)

@@ -50,7 +50,7 @@ Result<> askForCode(Login& login) {
             return client::redeemCode(login.connection, login.secrets,
                                       ask(Text::tr("Code sent to %1: ").arg(method.target)));
         })
-        .map([&](const QString& token) { login.secrets.twoFactorToken = token; });
+        .transform([&](const QString& token) { login.secrets.twoFactorToken = token; });
 }
 
 /// A token lasts a day or so. It is kept only beside a password that the user chose to keep.
@@ -125,11 +125,11 @@ Result<Login> describedLogin(const Arguments& arguments) {
                  .routesFile = file("--routes")}};
     client::separateDatabasePasswords(login.connection, login.secrets);
     login.secrets = client::withSecretsOfEnvironment(login.secrets);
-    return client::check(login.connection).map([&] { return login; });
+    return client::check(login.connection).transform([&] { return login; });
 }
 
 Result<Login> savedLogin(const QString& name) {
-    return client::SavedConnections().find(name).map([](const client::Connection& connection) {
+    return client::SavedConnections().find(name).transform([](const client::Connection& connection) {
         Login login{connection, client::SystemKeychain().find(connection).value_or(client::Secrets())};
         login.secrets = client::withSecretsOfEnvironment(login.secrets);
         return login;
@@ -141,7 +141,7 @@ Result<> signInWith(Login& login, const std::function<Result<>()>& attempt, Trus
     if (!done && done.error().code == ErrorCode::Untrusted)
         done = askToTrust(login.connection, done.error(), trust).and_then(attempt);
     if (!done && done.error().code == ErrorCode::SecondFactor)
-        done = askForCode(login).map([&] { rememberToken(login); }).and_then(attempt);
+        done = askForCode(login).transform([&] { rememberToken(login); }).and_then(attempt);
     return done;
 }
 

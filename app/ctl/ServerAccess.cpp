@@ -49,9 +49,8 @@ Result<ServerAccess> accessServer(const Arguments& arguments) {
     if (arguments.has("--data"))
         return fail(ErrorCode::InvalidInput, Text::tr("--data does not go with --url or --connection."));
     const auto find = [&] { return savedLogin(arguments.text("--connection")); };
-    return (saved ? checkNoAddress(arguments).and_then(find) : describedLogin(arguments)).map([](const Login& login) {
-        return ServerAccess{login};
-    });
+    return (saved ? checkNoAddress(arguments).and_then(find) : describedLogin(arguments))
+        .transform([](const Login& login) { return ServerAccess{login}; });
 }
 
 } // namespace redrive::ctl

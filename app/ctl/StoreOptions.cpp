@@ -13,7 +13,7 @@ Result<> giveAdminAPassword(sql::Database& database) {
         return {};
     const QString given = qEnvironmentVariable("REDRIVE_ADMIN_PASSWORD");
     const QString password = given.isEmpty() ? engine::newSecret() : given;
-    return engine::hashPassword(password).map([&](const QString& hash) {
+    return engine::hashPassword(password).transform([&](const QString& hash) {
         if (engine::setFirstPassword(database, engine::AdminName, hash) && given.isEmpty())
             printNote(Text::tr("The password of admin, shown only this once: %1").arg(password));
     });

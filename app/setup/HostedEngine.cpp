@@ -36,7 +36,7 @@ Result<QString> admitLocalUser(engine::Engine& engine, const QString& secret) {
     engine::User user;
     return engine.writer()
         .writeAndWait([&](engine::WriteScope& scope) { user = engine::localUser(scope.database(), systemUserName()); })
-        .map([&] {
+        .transform([&] {
             engine.signIn().admit(user, secret);
             return user.name;
         });

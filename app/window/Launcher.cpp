@@ -94,7 +94,7 @@ void Launcher::updateSaved(const Source& source) {
         return;
     Result<> updated;
     if (std::exchange(saved->pinnedKey, connection.pinnedKey) != connection.pinnedKey)
-        updated = m_saved.save(*saved, saved->name).map([this] { listSources(); });
+        updated = m_saved.save(*saved, saved->name).transform([this] { listSources(); });
     if (const std::optional<client::Secrets> kept = m_keychain.find(connection);
         updated && kept && kept != source.secrets)
         updated = m_keychain.store(connection, source.secrets);

@@ -29,7 +29,7 @@ Result<std::optional<window::Source>> chosenSource(const QCommandLineParser& lin
     if (line.isSet("data"))
         return window::Source{.dataFolder = QFileInfo(line.value("data")).absoluteFilePath()};
     if (line.isSet("connection"))
-        return client::SavedConnections().find(line.value("connection")).map([](const client::Connection& saved) {
+        return client::SavedConnections().find(line.value("connection")).transform([](const client::Connection& saved) {
             return std::optional(window::Source{.connection = saved, .secrets = client::withSecretsOfEnvironment({})});
         });
     if (!line.isSet("url"))

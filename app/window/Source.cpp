@@ -43,7 +43,7 @@ Result<OpenedSource> openSource(const Source& source, const QString& stateFolder
     if (!desk)
         return fail(desk.error());
     opened.desk = std::move(*desk);
-    return desk::status(*opened.desk).map([&](desk::Status status) {
+    return desk::status(*opened.desk).transform([&](desk::Status status) {
         opened.status = std::move(status);
         return std::move(opened);
     });

@@ -59,7 +59,7 @@ Result<Json> Api::call(const Request& request) {
     const Answer answer = send(request);
     if (!answer.isOk())
         return fail(answer.error());
-    return Json::parse(answer.body).map_error([&](const Error&) {
+    return Json::parse(answer.body).transform_error([&](const Error&) {
         return Error{
             ErrorCode::Unavailable,
             Text::tr("%1 does not answer in JSON. Is that the address of the API?").arg(m_connection.url.toString())};

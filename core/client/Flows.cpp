@@ -29,7 +29,7 @@ FlowStep flowStepOf(const Json& item) {
 } // namespace
 
 Result<std::vector<Flow>> readFlows(Api& api) {
-    return api.get("/recovery/flows").map([](const Json& answer) {
+    return api.get("/recovery/flows").transform([](const Json& answer) {
         std::vector<Flow> flows;
         for (const Json& item : answer.children()) {
             Flow& flow = flows.emplace_back(Flow{item["name"].text(), item["policyFile"].text()});

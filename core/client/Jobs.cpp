@@ -29,7 +29,7 @@ Job jobFrom(const Json& job) {
 } // namespace
 
 Result<std::vector<Job>> readJobs(Api& api) {
-    return api.get("/jobs").map([](const Json& list) {
+    return api.get("/jobs").transform([](const Json& list) {
         std::vector<Job> jobs;
         std::ranges::transform(list.children(), std::back_inserter(jobs), jobFrom);
         return jobs;
@@ -37,12 +37,12 @@ Result<std::vector<Job>> readJobs(Api& api) {
 }
 
 Result<Job> readJob(Api& api, const QString& shortName) {
-    return api.get("/jobs/short-name/" + shortName).map(jobFrom);
+    return api.get("/jobs/short-name/" + shortName).transform(jobFrom);
 }
 
 Result<std::vector<JobRun>> readJobRuns(Api& api, qint64 jobId, int limit) {
     return api.get(QString("/jobs/%1/runhistory?orderBy=version&sortOrder=DESC&limit=%2").arg(jobId).arg(limit))
-        .map([](const Json& page) {
+        .transform([](const Json& page) {
             std::vector<JobRun> runs;
             std::ranges::transform(page["pageItems"].children(), std::back_inserter(runs), jobRunFrom);
             return runs;
@@ -50,7 +50,7 @@ Result<std::vector<JobRun>> readJobRuns(Api& api, qint64 jobId, int limit) {
 }
 
 Result<LoanLocks> readLoanLocks(Api& api, int limit) {
-    return api.get(QString("/loans/locked?page=0&limit=%1").arg(limit)).map([&](const Json& page) {
+    return api.get(QString("/loans/locked?page=0&limit=%1").arg(limit)).transform([&](const Json& page) {
         const std::vector<Json> content = page["content"].children();
         LoanLocks locks{.complete = std::ssize(content) < limit};
         for (const Json& lock : content) {

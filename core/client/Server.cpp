@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 
 namespace {
 
-tl::unexpected<Error> secondFactorNeeded() {
+std::unexpected<Error> secondFactorNeeded() {
     return fail(ErrorCode::SecondFactor, Text::tr("The server wants a two-factor code."));
 }
 
@@ -94,7 +94,7 @@ Result<> describeFineract(Api& api, Account& account) {
     if (codes.delivery != Answer::Delivery::Answered)
         return fail(codes.error());
     account.mayRenameKeys = codes.status != 404;
-    return chooseFeed(api, account).map([&](FeedKind feed) { account.feed = feed; });
+    return chooseFeed(api, account).transform([&](FeedKind feed) { account.feed = feed; });
 }
 
 } // namespace

@@ -17,7 +17,7 @@ Result<Json> getIfAllowed(Api& api, const Account& account, const char* permissi
 }
 
 Result<> readDates(Api& api, const Account& account, Settings& settings) {
-    return getIfAllowed(api, account, "READ_BUSINESS_DATE", "/businessdate").map([&](const Json& dates) {
+    return getIfAllowed(api, account, "READ_BUSINESS_DATE", "/businessdate").transform([&](const Json& dates) {
         for (const Json& item : dates.children())
             (item["type"].text() == "COB_DATE" ? settings.cobDate : settings.businessDate) =
                 dateFromAnswer(item["date"]);
@@ -26,7 +26,7 @@ Result<> readDates(Api& api, const Account& account, Settings& settings) {
 
 Result<> readCheckedCommands(Api& api, const Account& account, Settings& settings) {
     return getIfAllowed(api, account, "READ_PERMISSION", "/permissions?makerCheckerable=true")
-        .map([&](const Json& all) {
+        .transform([&](const Json& all) {
             settings.checkedKnown = all.isArray();
             for (const Json& permission : all.children()) {
                 if (permission["selected"].boolean() == true)
@@ -77,9 +77,8 @@ Result<Settings> readSettings(Api& api, const Account& account, Instant now) {
         return fail(read.error());
     if (account.kind == ServerKind::Engine)
         return settings;
-    return readPurgeAge(api, account, byName.value("purge-processed-commands-older-than-days"), settings).map([&] {
-        return settings;
-    });
+    return readPurgeAge(api, account, byName.value("purge-processed-commands-older-than-days"), settings)
+        .transform([&] { return settings; });
 }
 
 } // namespace redrive::client

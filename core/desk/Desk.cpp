@@ -30,7 +30,7 @@ Result<std::unique_ptr<Desk>> Desk::open(DeskOptions options) {
     desk->m_sharing = std::make_unique<Sharing>(*desk);
     desk->m_sync = std::make_unique<Sync>(*desk, *desk->m_sharing, account);
     const Result<> opened = desk->m_indexThread.call([&] {
-        return Index::open(*folder, desk->m_options.clock).map([&](std::unique_ptr<Index> index) {
+        return Index::open(*folder, desk->m_options.clock).transform([&](std::unique_ptr<Index> index) {
             desk->m_index = std::move(index);
         });
     });

@@ -97,9 +97,11 @@ Result<> checkReadable(const Json& root, const QString& field) {
     const QString locale = root["locale"].text();
     const auto naming = [&](const Error& error) { return Error{error.code, field + ": " + error.message}; };
     if (value.hasValue() && field.endsWith("Date") && root["dateFormat"].hasValue())
-        return dateFromRequest(value, root["dateFormat"].text(), locale).map([](QDate) {}).map_error(naming);
-    if (value.hasValue() && std::ranges::count(AmountFields, field) > 0)
-        return Amount::fromRequest(value, locale).map([](Amount) {}).map_error(naming);
+        return dateFromRequest(value, root["dateFormat"].text(), locale)
+            .transform([](QDate) {})
+            .transform_error(naming);
+    if (value.hasValue() && std::ranges::contains(AmountFields, field))
+        return Amount::fromRequest(value, locale).transform([](Amount) {}).transform_error(naming);
     return {};
 }
 

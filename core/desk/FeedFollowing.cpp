@@ -50,7 +50,7 @@ Result<> followFeed(Desk& desk, const QString& cursorFact,
             stored = finishStoring();
         }
         if (stored != false)
-            return stored.map([](bool) {});
+            return stored.transform([](bool) {});
         cursor = storedCursor();
     }
     return fail(cursor.error());
@@ -58,7 +58,7 @@ Result<> followFeed(Desk& desk, const QString& cursorFact,
 
 Result<> followChanges(Desk& desk, const QString& cursorFact, const QString& path, void (*apply)(Index&, const Json&)) {
     return followFeed(desk, cursorFact, [&](const QByteArray& cursor) {
-        return client::readChanges(desk.api(), path, cursor).map([&](client::Changes page) {
+        return client::readChanges(desk.api(), path, cursor).transform([&](client::Changes page) {
             auto store = [apply, items = std::move(page.items)](Index& index) {
                 for (const Json& item : items)
                     apply(index, item);

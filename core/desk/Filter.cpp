@@ -67,7 +67,7 @@ Result<TimeTest> timeTestFor(const Term& term) {
 }
 
 Result<Test> timeTest(const Term& term, const std::function<std::optional<Instant>(const Case&)>& timeOf) {
-    return timeTestFor(term).map([&](const TimeTest& test) -> Test {
+    return timeTestFor(term).transform([&](const TimeTest& test) -> Test {
         return [=](const Subject& subject) {
             const std::optional<Instant> at = timeOf(subject.item);
             return at && test(*at, subject.zone);
@@ -88,23 +88,23 @@ Result<Test> testFor(const Term& term) {
     if (term.name == "state" && term.value == "any" && term.relation == Term::Relation::Is)
         return [](const Subject&) { return true; };
     if (term.name == "state")
-        return named(term, AllCaseStates).map([](CaseState state) -> Test {
+        return named(term, AllCaseStates).transform([](CaseState state) -> Test {
             return [state](const Subject& subject) { return subject.state == state; };
         });
     if (term.name == "outlook")
         return named(term, std::array{Verdict::Ready, Verdict::Blocked, Verdict::NeedsDecision, Verdict::AlreadyDone})
-            .map([](Verdict verdict) -> Test {
+            .transform([](Verdict verdict) -> Test {
                 return
                     [verdict](const Subject& subject) { return verdictOf(subject.outlook(subject.item)) == verdict; };
             });
     if (term.name == "amount")
-        return Amount::parse(term.value.toUtf8()).map([&](Amount limit) -> Test {
+        return Amount::parse(term.value.toUtf8()).transform([&](Amount limit) -> Test {
             return [=](const Subject& subject) {
                 return subject.item.amount && term.accepts(*subject.item.amount <=> limit);
             };
         });
     if (term.name == "age")
-        return parseAge(term).map([&](Duration limit) -> Test {
+        return parseAge(term).transform([&](Duration limit) -> Test {
             return [=](const Subject& subject) { return term.accepts(subject.now - subject.item.firstAt <=> limit); };
         });
     if (term.name == "attempts") {
@@ -117,7 +117,7 @@ Result<Test> testFor(const Term& term) {
     if (term.name == "opened")
         return timeTest(term, &Case::firstAt);
     if (term.name == "due")
-        return timeTestFor(term).map([](const TimeTest& test) -> Test {
+        return timeTestFor(term).transform([](const TimeTest& test) -> Test {
             // A business date lies in no zone.
             return [=, utc = QTimeZone::utc()](const Subject& subject) {
                 const QDate due = subject.item.effectiveDate;
@@ -127,13 +127,13 @@ Result<Test> testFor(const Term& term) {
     if (term.name == "closed")
         return timeTest(term, &Case::endedAt);
     if (term.name == "retried")
-        return timeTestFor(term).map([](const TimeTest& test) -> Test {
+        return timeTestFor(term).transform([](const TimeTest& test) -> Test {
             return [=](const Subject& subject) {
                 return std::ranges::any_of(subject.item.retries, [&](Instant at) { return test(at, subject.zone); });
             };
         });
     if (term.name == "took")
-        return parseAge(term).map([&](Duration limit) -> Test {
+        return parseAge(term).transform([&](Duration limit) -> Test {
             return [=](const Subject& subject) {
                 const std::optional<Instant> end = subject.item.endedAt();
                 return end && term.accepts(*end - subject.item.firstAt <=> limit);

@@ -39,7 +39,7 @@ Result<EntryTest> entryTestFor(const Term& term) {
                 [&](const QString* text) { return text->contains(term.value, Qt::CaseInsensitive); });
         };
     if (term.name == "age")
-        return parseAge(term).map([&](Duration limit) -> EntryTest {
+        return parseAge(term).transform([&](Duration limit) -> EntryTest {
             return [=](const JournalEntry& entry, Instant now) { return term.accepts(now - entry.at <=> limit); };
         });
     if (term.name == "run")

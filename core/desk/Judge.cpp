@@ -23,7 +23,7 @@ Judge::Judge(Index& index, Terms terms) : index(index), server(index.server()), 
 
 Reason Judge::operator()(const Case& subject, Action action) const {
     const QueueRules& rules = rulesOf(subject.queue);
-    if (std::ranges::count(rules.actions(), action) == 0)
+    if (!std::ranges::contains(rules.actions(), action))
         return Reason::WrongQueue;
     if (subject.standing == Standing::Forgotten)
         return Reason::Forgotten;

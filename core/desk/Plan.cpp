@@ -133,7 +133,7 @@ Result<Plan> makePlan(Desk& desk, const PlanRequest& request) {
         .and_then([&] { return rulesOf(plan.queue).checkWithServer(desk, plan.items); })
         .and_then([&] { return rulesOf(plan.queue).completePlan(desk, plan); })
         .and_then([&] { return desk.read([&](Index& index) { summarise(index, plan, edited); }); })
-        .map([&] { return std::move(plan); });
+        .transform([&] { return std::move(plan); });
 }
 
 } // namespace redrive::desk

@@ -104,7 +104,7 @@ Result<> stopRun(Desk& desk, RunId id, const QString& reason, RunState state) {
     std::optional<QString> asker;
     const Result<> stopped = desk.write([&](Index& index) {
         adoptOrphanedRuns(index);
-        return storedRun(index, id).map([&](const Run& run) {
+        return storedRun(index, id).transform([&](const Run& run) {
             if (!run.canBecome(state))
                 return;
             const QString user = index.server().account.user;

@@ -22,7 +22,7 @@ Result<QString> StateFolder::use(const QString& storeId) const {
     Result<> made = makePrivateFolder(folder);
     if (made && !m_connection.embedded && lastUsed() != folder)
         made = writePrivateFile(pointerPath(), name.toLatin1());
-    return made.map([&] { return QString(folder); });
+    return made.transform([&] { return QString(folder); });
 }
 
 std::optional<QString> StateFolder::lastUsed() const {

@@ -68,7 +68,7 @@ public:
             break;
         case ondemand::json_type::array:
             node.kind = Json::Kind::Array;
-            for (const ondemand::value item : value.get_array())
+            for (ondemand::value item : value.get_array())
                 end = add(item, {}, depth + 1);
             end = skipSpace(end) + 1;
             break;
@@ -170,7 +170,7 @@ Result<Json> Json::parse(const QByteArray& source) {
     TreeBuilder builder(*document, padded.constData() + 1);
     try {
         ondemand::document wrapper = parser.iterate(padded.constData(), source.size() + 2, padded.size());
-        for (const ondemand::value root : wrapper.get_array()) {
+        for (ondemand::value root : wrapper.get_array()) {
             if (builder.skipSpace(builder.add(root, {}, 1)) != source.size())
                 throw simdjson::simdjson_error(simdjson::TAPE_ERROR);
             return Json(std::move(document), 0);

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <QString>
-#include <tl/expected.hpp>
+
+#include <expected>
 
 namespace redrive {
 
@@ -24,14 +25,14 @@ struct Error {
     QString message; ///< For the user: what happened and, where known, what to do.
 };
 
-template <class T = void> using Result = tl::expected<T, Error>;
+template <class T = void> using Result = std::expected<T, Error>;
 
-[[nodiscard]] inline tl::unexpected<Error> fail(ErrorCode code, QString message) {
-    return tl::unexpected(Error{code, std::move(message)});
+[[nodiscard]] inline std::unexpected<Error> fail(ErrorCode code, QString message) {
+    return std::unexpected(Error{code, std::move(message)});
 }
 
-[[nodiscard]] inline tl::unexpected<Error> fail(Error error) {
-    return tl::unexpected(std::move(error));
+[[nodiscard]] inline std::unexpected<Error> fail(Error error) {
+    return std::unexpected(std::move(error));
 }
 
 } // namespace redrive

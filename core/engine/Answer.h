@@ -3,18 +3,17 @@
 #include "core/domain/ApiError.h"
 #include "core/domain/Result.h"
 
-#include <tl/expected.hpp>
-
+#include <expected>
 #include <functional>
 #include <future>
 
 namespace redrive::engine {
 
 /// A value, or the refusal that the caller gets instead.
-template <class T = void> using Outcome = tl::expected<T, ApiError>;
+template <class T = void> using Outcome = std::expected<T, ApiError>;
 
-[[nodiscard]] inline tl::unexpected<ApiError> refuse(ApiError error) {
-    return tl::unexpected(std::move(error));
+[[nodiscard]] inline std::unexpected<ApiError> refuse(ApiError error) {
+    return std::unexpected(std::move(error));
 }
 
 /// A status and a JSON body. The command log stores it, so that a key can replay it.

@@ -89,7 +89,7 @@ Outcome<const Route*> Routes::match(Request& request) const {
         } else {
             return engine::requireRole(request.user, route.role)
                 .and_then([&] { return route.idOfName ? route.idOfName(request.name) : request.id; })
-                .map([&](qint64 id) {
+                .transform([&](qint64 id) {
                     request.id = id;
                     return &route;
                 });

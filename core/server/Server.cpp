@@ -30,7 +30,7 @@ Outcome<engine::Credentials> credentialsOf(const HttpRequest& http, const Reques
             ApiError::plain(413, {"error.msg.request.body.too.large",
                                   Text::tr("A sign-in holds at most %1 bytes.").arg(countText(LongestSignIn))}));
     if (inBody)
-        return engine::parseBody(http.body, Json::Kind::Object).map([](const Json& body) {
+        return engine::parseBody(http.body, Json::Kind::Object).transform([](const Json& body) {
             return engine::Credentials{body["username"].text(), body["password"].text()};
         });
     constexpr QByteArrayView Scheme = "basic ";
@@ -50,11 +50,11 @@ Result<std::unique_ptr<Server>> Server::start(std::unique_ptr<engine::Engine> en
     std::unique_ptr<Server> server(new Server(std::move(engine)));
     const auto listen = [&](const Endpoint& where, std::unique_ptr<HttpServer>& http) {
         return HttpServer::listen(where, limits, std::bind_front(&Server::admit, server.get()), server->m_traffic)
-            .map([&](std::unique_ptr<HttpServer> listening) { http = std::move(listening); });
+            .transform([&](std::unique_ptr<HttpServer> listening) { http = std::move(listening); });
     };
     return listen(endpoint, server->m_http)
         .and_then([&] { return endpoint.hasTls() ? listen({}, server->m_local) : Result<>(); })
-        .map([&] { return std::move(server); });
+        .transform([&] { return std::move(server); });
 }
 
 QUrl Server::urlOf(const HttpServer& http) {

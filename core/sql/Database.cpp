@@ -54,9 +54,10 @@ Result<std::unique_ptr<Database>> Database::openServer(const QUrl& url) {
     if (!url.isValid() || (!postgres && url.scheme() != "mariadb" && url.scheme() != "mysql"))
         return fail(ErrorCode::InvalidInput, Text::tr("A database address looks like postgresql://user@host:5432/name "
                                                       "or mariadb://user@host:3306/name."));
-    return (postgres ? connectToPostgres(url) : connectToMariaDb(url)).map([&](std::unique_ptr<Connection> connection) {
-        return std::make_unique<Database>(postgres ? Dialect::Postgres : Dialect::MariaDb, std::move(connection));
-    });
+    return (postgres ? connectToPostgres(url) : connectToMariaDb(url))
+        .transform([&](std::unique_ptr<Connection> connection) {
+            return std::make_unique<Database>(postgres ? Dialect::Postgres : Dialect::MariaDb, std::move(connection));
+        });
 }
 
 Statement& Database::prepared(QAnyStringView statement) {

@@ -27,7 +27,7 @@ Result<Format> formatOf(const QByteArray& settings, const QByteArray& schema = {
                           "[[flow]]\nname = 'f'\n[[flow.step]]\nname = 's'\nurl = 'http://127.0.0.1:1/'\n"
                           "[flow.inbox]\nfolder = 'in'\n" +
                               settings));
-    return engine::readConfiguration(folder.filePath("r.toml")).map([](const engine::Configuration& read) {
+    return engine::readConfiguration(folder.filePath("r.toml")).transform([](const engine::Configuration& read) {
         return read.inboxes.at(0).format;
     });
 }

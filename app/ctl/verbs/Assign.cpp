@@ -22,7 +22,7 @@ Result<int> changeOwner(desk::Desk& desk, const Arguments& arguments) {
 }
 
 Result<Exit> assignOwner(desk::Desk& desk, const Arguments& arguments) {
-    return changeOwner(desk, arguments).map([&](int moved) {
+    return changeOwner(desk, arguments).transform([&](int moved) {
         if (arguments.has("--json"))
             printJson(JsonObject().add("changed", moved).text());
         else

@@ -9,7 +9,7 @@ namespace {
 
 Result<Exit> backUp(const Arguments& arguments) {
     const QString file = arguments.text("FILE");
-    return engine::backUpStore(arguments.text("--data"), file).map([&] {
+    return engine::backUpStore(arguments.text("--data"), file).transform([&] {
         printLine(Text::tr("Backed up the store to %1.").arg(file));
         return Exit::Done;
     });
@@ -18,7 +18,7 @@ Result<Exit> backUp(const Arguments& arguments) {
 Result<Exit> restoreBackup(const Arguments& arguments) {
     const QString file = arguments.text("FILE");
     return engine::restoreStore(file, arguments.text("--data"), arguments.has("--replace"), systemNow())
-        .map([&](const QString& aside) {
+        .transform([&](const QString& aside) {
             printLine(Text::tr("Restored %1.").arg(file));
             if (!aside.isEmpty())
                 printLine(Text::tr("The store that was there is in %1.").arg(aside));

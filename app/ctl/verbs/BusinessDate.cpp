@@ -10,7 +10,7 @@ namespace redrive::ctl {
 namespace {
 
 Result<Exit> showDates(desk::Desk& desk, const Arguments& arguments) {
-    return desk::status(desk).map([&](const desk::Status& status) {
+    return desk::status(desk).transform([&](const desk::Status& status) {
         const client::Settings& settings = status.server.settings;
         if (arguments.has("--json"))
             printJson(JsonObject()

@@ -67,7 +67,7 @@ Result<Exit> showChart(desk::Desk& desk, const Arguments& arguments) {
     const desk::Queue queue = *desk::queueNamed(arguments.text("--queue", "commands"));
     return desk::Range::parse(arguments.text("--range", "48h"), arguments.text("--step"))
         .and_then([&](desk::Range range) { return makeChart(desk, kind, queue, range); })
-        .map([&](const desk::Chart& chart) {
+        .transform([&](const desk::Chart& chart) {
             if (arguments.has("--json"))
                 printJson(chartJson(chart).text());
             else

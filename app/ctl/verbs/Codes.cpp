@@ -19,7 +19,7 @@ Result<client::Settings> codeSettings(desk::Desk& desk) {
 }
 
 Result<Exit> listCodes(desk::Desk& desk, const Arguments& arguments) {
-    return codeSettings(desk).map([&](const client::Settings& settings) {
+    return codeSettings(desk).transform([&](const client::Settings& settings) {
         if (arguments.has("--json"))
             printJson(JsonArray::of(settings.recoverableCodes).text());
         else

@@ -21,11 +21,10 @@ Result<Login> namedOrDescribedLogin(const Arguments& arguments) {
 Result<client::Checkup> testLogin(Login& login, Trust trust) {
     client::Checkup checkup;
     const auto attempt = [&] {
-        return client::checkUp(login.connection, login.secrets, systemNow()).map([&](const client::Checkup& found) {
-            checkup = found;
-        });
+        return client::checkUp(login.connection, login.secrets, systemNow())
+            .transform([&](const client::Checkup& found) { checkup = found; });
     };
-    return signInWith(login, attempt, trust).map([&] { return checkup; });
+    return signInWith(login, attempt, trust).transform([&] { return checkup; });
 }
 
 Exit printCheckup(const client::Checkup& checkup, const Arguments& arguments) {
@@ -86,7 +85,7 @@ Result<Exit> addConnection(const Arguments& arguments) {
 }
 
 Result<Exit> listConnections(const Arguments& arguments) {
-    return client::SavedConnections().all().map([&](const std::vector<client::Connection>& connections) {
+    return client::SavedConnections().all().transform([&](const std::vector<client::Connection>& connections) {
         JsonArray list;
         QList<QStringList> rows;
         for (const client::Connection& connection : connections) {
@@ -109,12 +108,12 @@ Result<Exit> listConnections(const Arguments& arguments) {
 Result<Exit> testConnection(const Arguments& arguments) {
     return namedOrDescribedLogin(arguments)
         .and_then([](Login login) { return testLogin(login, Trust::AsGiven); })
-        .map([&](const client::Checkup& checkup) { return printCheckup(checkup, arguments); });
+        .transform([&](const client::Checkup& checkup) { return printCheckup(checkup, arguments); });
 }
 
 Result<Exit> removeConnection(const Arguments& arguments) {
     const QString name = arguments.text("name");
-    return client::SavedConnections().remove(name).map([&] {
+    return client::SavedConnections().remove(name).transform([&] {
         client::SystemKeychain().forget(name);
         if (arguments.has("--json"))
             printJson(JsonObject().add("removed", name).text());
@@ -133,7 +132,7 @@ Result<Exit> installCommandReport(const Arguments& arguments) {
         return fail(ErrorCode::InvalidInput, Text::tr("A Redrive engine needs no report."));
     return client::Api::make(login->connection, login->secrets)
         .and_then([](const std::unique_ptr<client::Api>& api) { return client::installReport(*api); })
-        .map([&](client::Installation installation) {
+        .transform([&](client::Installation installation) {
             const bool installed = installation != client::Installation::AwaitingApproval;
             if (arguments.has("--json"))
                 printJson(JsonObject().add("report", client::ReportName).add("installed", installed).text());

@@ -25,7 +25,7 @@ void printHealth(const desk::Health& health) {
 }
 
 Result<Exit> examine(desk::Desk& desk, const Arguments& arguments) {
-    return desk::readHealth(desk, desk::HealthAge::Fresh).map([&](const desk::Health& health) {
+    return desk::readHealth(desk, desk::HealthAge::Fresh).transform([&](const desk::Health& health) {
         if (arguments.has("--json"))
             printJson(health.json);
         else

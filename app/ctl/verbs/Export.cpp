@@ -29,7 +29,7 @@ Result<qint64> writeExport(desk::Desk& desk, const Arguments& arguments) {
 }
 
 Result<Exit> exportAndReport(desk::Desk& desk, const Arguments& arguments) {
-    return writeExport(desk, arguments).map([&](qint64 rows) {
+    return writeExport(desk, arguments).transform([&](qint64 rows) {
         const QString path = arguments.text("--output");
         if (arguments.has("--json"))
             printJson(JsonObject().add("file", path).add("rows", rows).text());

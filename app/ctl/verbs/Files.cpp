@@ -20,7 +20,7 @@ QString fileShareText(const desk::FileShare& share) {
 }
 
 Result<Exit> listIntakeFiles(desk::Desk& desk, const Arguments& arguments) {
-    return readIntake(desk).map([&](const desk::Intake& intake) {
+    return readIntake(desk).transform([&](const desk::Intake& intake) {
         JsonArray json;
         QList<QStringList> table;
         for (const desk::IntakeFile& file : intake.files) {
@@ -75,7 +75,7 @@ Result<Exit> returnFile(desk::Desk& desk, const Arguments& arguments) {
             return returnToPartner(desk, file->id, arguments.text("--output"), reason);
         };
         return (arguments.has("--dry-run") ? Result<int>(0) : confirm(arguments, deed).and_then(send))
-            .map([&](int returned) {
+            .transform([&](int returned) {
                 if (arguments.has("--json"))
                     printJson(JsonObject().add("open", file->open).add("returned", returned).text());
                 else if (!arguments.has("--dry-run"))
@@ -88,7 +88,7 @@ Result<Exit> returnFile(desk::Desk& desk, const Arguments& arguments) {
 }
 
 Result<Exit> showRetryCount(desk::Desk& desk, const Arguments& arguments) {
-    return readIntake(desk).map([&](const desk::Intake& intake) {
+    return readIntake(desk).transform([&](const desk::Intake& intake) {
         if (arguments.has("--json"))
             printJson(JsonObject().add("count", intake.retryCount).text());
         else

@@ -84,7 +84,7 @@ Result<> renderPdf(const desk::HandoverReport& report, const QString& path) {
 Result<std::optional<Instant>> startOfPeriod(desk::Desk& desk, const Arguments& arguments) {
     const QString since = arguments.text("--since");
     if (const std::optional<Duration> ago = desk::parseDuration(since))
-        return status(desk).map(
+        return status(desk).transform(
             [&](const desk::Status& known) { return std::optional(std::max(known.now - *ago, Instant{})); });
     if (const std::optional<Instant> time = desk::parseTime(since); time || !arguments.has("--since"))
         return time;
@@ -103,7 +103,7 @@ Result<Exit> handOver(desk::Desk& desk, const Arguments& arguments) {
     const desk::HandoverReport report(*handover);
     return (arguments.has("--output") ? renderPdf(report, arguments.text("--output")) : Result<>())
         .and_then([&] { return arguments.has("--record") ? recordHandover(desk, *handover) : Result<>(); })
-        .map([&] {
+        .transform([&] {
             if (arguments.has("--json"))
                 printJson(handoverJson(*handover).text());
             else

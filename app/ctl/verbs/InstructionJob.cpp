@@ -29,7 +29,7 @@ JsonObject jobRunJson(const desk::InstructionRun& run) {
 }
 
 Result<> printJobRuns(desk::Desk& desk, const std::vector<desk::InstructionRun>& runs) {
-    return desk::status(desk).map([&](const desk::Status& status) {
+    return desk::status(desk).transform([&](const desk::Status& status) {
         QList<QStringList> table;
         for (const desk::InstructionRun& run : runs)
             table << QStringList{QString::number(run.id),   timeText(run.startedAt, status.server.account.timeZone),
@@ -56,7 +56,7 @@ Result<Exit> showJobRuns(desk::Desk& desk, const Arguments& arguments) {
             printJson(JsonArray::of(activity.runs | std::views::transform(jobRunJson)).text());
             return {};
         })
-        .map([] { return Exit::Done; });
+        .transform([] { return Exit::Done; });
 }
 
 JsonObject forecastJson(const desk::Forecast& forecast) {
@@ -114,7 +114,7 @@ void previewForecast(const Arguments& arguments, const desk::Forecast& forecast)
 }
 
 Result<Exit> showForecast(desk::Desk& desk, const Arguments& arguments) {
-    return forecastInstructions(desk).map([&](const desk::Forecast& forecast) {
+    return forecastInstructions(desk).transform([&](const desk::Forecast& forecast) {
         if (arguments.has("--json"))
             printJson(forecastJson(forecast).text());
         else
@@ -130,7 +130,7 @@ Result<Exit> runTheJob(desk::Desk& desk, const Arguments& arguments) {
     previewForecast(arguments, *plan);
     std::optional<desk::InstructionRun> run;
     const auto start = [&](const QString& reason) {
-        return runInstructionJob(desk, *plan, reason).map([&](const std::optional<desk::InstructionRun>& ended) {
+        return runInstructionJob(desk, *plan, reason).transform([&](const std::optional<desk::InstructionRun>& ended) {
             run = ended;
             return run ? desk::Applied::Done : desk::Applied::AwaitingApproval;
         });
@@ -147,7 +147,7 @@ Result<Exit> runTheJob(desk::Desk& desk, const Arguments& arguments) {
         done = printJobRuns(desk, {*run});
     const bool clean = run ? run->error.isEmpty() && run->failed + run->missed == 0
                            : plan->danger.isEmpty() && plan->shortPayments == 0;
-    return done.map([&] { return clean ? Exit::Done : Exit::Incomplete; });
+    return done.transform([&] { return clean ? Exit::Done : Exit::Incomplete; });
 }
 
 } // namespace

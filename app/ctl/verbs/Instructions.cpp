@@ -69,7 +69,7 @@ void printHistory(const Arguments& arguments, const desk::Instruction& instructi
 
 Result<Exit> showHistory(desk::Desk& desk, const Arguments& arguments) {
     return instructionNamed(desk, arguments).and_then([&](const desk::Instruction& instruction) {
-        return readHistory(desk, instruction).map([&](const std::vector<desk::HistoryRow>& rows) {
+        return readHistory(desk, instruction).transform([&](const std::vector<desk::HistoryRow>& rows) {
             printHistory(arguments, instruction, rows);
             return Exit::Done;
         });
@@ -77,7 +77,7 @@ Result<Exit> showHistory(desk::Desk& desk, const Arguments& arguments) {
 }
 
 Result<Exit> showRepeats(desk::Desk& desk, const Arguments& arguments) {
-    return repeatFailures(desk).map([&](const std::vector<desk::RepeatFailure>& repeats) {
+    return repeatFailures(desk).transform([&](const std::vector<desk::RepeatFailure>& repeats) {
         JsonArray json;
         QList<QStringList> table;
         for (const desk::RepeatFailure& each : repeats) {
@@ -122,7 +122,7 @@ Result<Exit> switchOne(bool enable, desk::Desk& desk, const Arguments& arguments
                              [&](const QString& reason) { return switchInstruction(desk, *before, enable, reason); });
     }
     return switched.and_then([&] { return readInstruction(desk, before->id); })
-        .map([&](const desk::Instruction& after) {
+        .transform([&](const desk::Instruction& after) {
             if (arguments.has("--json"))
                 printJson(instructionJson(after).text());
             else

@@ -14,7 +14,7 @@ Result<desk::Topic> topicOf(desk::Desk& desk, const Arguments& arguments) {
         return fail(ErrorCode::InvalidInput, Text::tr("Name a case with --id, or a cause with --cause."));
     if (arguments.has("--cause"))
         return desk::Topic{.queue = queue, .cause = arguments.text("--cause")};
-    return casesWithIds(desk, queue, arguments.all("--id")).map([&](const desk::CaseRefs& refs) {
+    return casesWithIds(desk, queue, arguments.all("--id")).transform([&](const desk::CaseRefs& refs) {
         return desk::Topic{queue, refs.front()};
     });
 }

@@ -68,7 +68,7 @@ Result<Exit> showOverview(desk::Desk& desk, const Arguments& arguments) {
         printJson(overviewJson(*figures, *visit).text());
     else
         printOverview(*figures, *visit);
-    return (arguments.has("--seen") ? recordVisit(desk) : Result<>()).map([] { return Exit::Done; });
+    return (arguments.has("--seen") ? recordVisit(desk) : Result<>()).transform([] { return Exit::Done; });
 }
 
 } // namespace

@@ -40,7 +40,7 @@ Result<std::vector<Fix>> fixesOf(const Arguments& arguments) {
 Result<> printRepairs(desk::Desk& desk, const Arguments& arguments, const desk::RejectedRecords& records) {
     desk::CaseRefs refs;
     std::ranges::transform(records, std::back_inserter(refs), &desk::RejectedRecord::ref);
-    return caseRows(desk, refs).map([&](const std::vector<desk::CaseRow>& rows) {
+    return caseRows(desk, refs).transform([&](const std::vector<desk::CaseRow>& rows) {
         JsonArray json;
         QList<QStringList> table;
         for (size_t index = 0; index < records.size(); ++index) {
@@ -88,7 +88,7 @@ Result<Exit> repair(desk::Desk& desk, const Arguments& arguments) {
         return fail(records.error());
     const auto valid = std::ranges::count_if(*records, &desk::RejectedRecord::isValid);
     return (arguments.has("--dry-run") ? Result<int>(0) : saveRepairs(desk, *records)).and_then([&](int saved) {
-        return printRepairs(desk, arguments, *records).map([&] {
+        return printRepairs(desk, arguments, *records).transform([&] {
             printNote(Text::tr("%1 of %2 valid, and %3 saved. Nothing is sent until \"retry rejections\".")
                           .arg(countText(valid), countText(std::ssize(*records)), countText(saved)));
             return valid == std::ssize(*records) || arguments.has("--undo") ? Exit::Done : Exit::Incomplete;
@@ -100,7 +100,7 @@ Result<Exit> saveOriginal(desk::Desk& desk, const Arguments& arguments) {
     return casesWithIds(desk, desk::Queue::Rejections, {arguments.text("id")})
         .and_then([&](const desk::CaseRefs& refs) { return originalBytes(desk, refs.front()); })
         .and_then([&](const desk::OriginalBytes& original) {
-            return writePrivateFile(arguments.text("--output"), original.bytes).map([&] {
+            return writePrivateFile(arguments.text("--output"), original.bytes).transform([&] {
                 if (arguments.has("--json"))
                     printJson(JsonObject().add("written", original.bytes.size()).add("size", original.size).text());
                 if (original.bytes.size() == original.size)

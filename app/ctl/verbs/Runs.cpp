@@ -71,10 +71,11 @@ Result<Exit> reportStopped(desk::Desk& desk, const Arguments& arguments, desk::R
     Result<desk::Run> run = findRun(desk, id);
     for (; run && run->live && std::chrono::steady_clock::now() < giveUpAt; run = findRun(desk, id))
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    return run.and_then([&](const desk::Run& stopped) { return reportRun(desk, arguments, stopped); }).map([&](Exit) {
-        return run->count(desk::Outcome::Failed) + run->count(desk::Outcome::Unknown) > 0 ? Exit::Incomplete
-                                                                                          : Exit::Done;
-    });
+    return run.and_then([&](const desk::Run& stopped) { return reportRun(desk, arguments, stopped); })
+        .transform([&](Exit) {
+            return run->count(desk::Outcome::Failed) + run->count(desk::Outcome::Unknown) > 0 ? Exit::Incomplete
+                                                                                              : Exit::Done;
+        });
 }
 
 RunWork stopping(Result<> (*stop)(desk::Desk&, desk::RunId, const QString&)) {

@@ -21,7 +21,7 @@ Result<Exit> makeSample(const Arguments& arguments) {
     };
     return engine::makeSampleBank(folder, {*commands, showProgress})
         .and_then([&] { return openStoreWithAdmin({folder}); })
-        .map([&](const auto&) {
+        .transform([&](const auto&) {
             printLine(Text::tr("Made the sample bank in %1, with %2 commands.").arg(folder, countText(*commands)));
             return Exit::Done;
         });

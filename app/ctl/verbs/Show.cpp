@@ -95,13 +95,13 @@ Result<Exit> showCase(desk::Desk& desk, const Arguments& arguments) {
     if (!detail)
         return fail(detail.error());
     const Result<> printed = arguments.has("--json")
-                                 ? casePayload(desk, detail->row.item.ref).map([&](const QByteArray& payload) {
+                                 ? casePayload(desk, detail->row.item.ref).transform([&](const QByteArray& payload) {
                                        printJson(detailJson(*detail, payload));
                                    })
-                                 : desk::status(desk).map([&](const desk::Status& status) {
+                                 : desk::status(desk).transform([&](const desk::Status& status) {
                                        printDetail(*detail, status.server.account.timeZone);
                                    });
-    return printed.map([] { return Exit::Done; });
+    return printed.transform([] { return Exit::Done; });
 }
 
 } // namespace

@@ -11,7 +11,7 @@ namespace {
 Result<Exit> setUpTeam(const Arguments& arguments) {
     const QString role = arguments.text("--role");
     return client::setUpTeam(QUrl(arguments.text("--team")), client::withSecretsOfEnvironment({}).teamPassword, role)
-        .map([&] {
+        .transform([&] {
             printLine(
                 Text::tr("The team's tables are ready. Desks join with --team, as %1 or a member of it.").arg(role));
             return Exit::Done;

@@ -20,7 +20,7 @@ Result<Exit> workOnUsers(const Arguments& arguments, const std::function<Result<
                          const QString& done = {}) {
     return openStoreWithAdmin(storeAddressOf(arguments))
         .and_then([&](const auto& database) { return sql::guarded([&] { return work(*database); }); })
-        .map([&] {
+        .transform([&] {
             if (!done.isEmpty())
                 printLine(done);
             return Exit::Done;
@@ -42,7 +42,8 @@ Result<Exit> addStoreUser(const Arguments& arguments) {
         return workOnUsers(
             arguments,
             [&](sql::Database& database) {
-                return engine::addUser(database, name, roleGiven(arguments), hash).map([](const engine::User&) {});
+                return engine::addUser(database, name, roleGiven(arguments), hash).transform([](const engine::User&) {
+                });
             },
             Text::tr("Added %1 with the role %2.").arg(name, arguments.text("--role")));
     });

@@ -174,7 +174,7 @@ Checkup examine(Api& api, const Server& server) {
 } // namespace
 
 bool Checkup::hasProblem() const {
-    return std::ranges::count(findings, Finding::Level::Problem, &Finding::level) > 0;
+    return std::ranges::contains(findings, Finding::Level::Problem, &Finding::level);
 }
 
 Result<Checkup> checkUp(const Connection& connection, const Secrets& secrets, Instant now) {
@@ -182,7 +182,7 @@ Result<Checkup> checkUp(const Connection& connection, const Secrets& secrets, In
     if (!api)
         return fail(api.error());
     return signIn(**api, now).and_then([&](const Account& account) {
-        return readSettings(**api, account, now + account.clockOffset).map([&](const Settings& settings) {
+        return readSettings(**api, account, now + account.clockOffset).transform([&](const Settings& settings) {
             return examine(**api, {account, settings});
         });
     });

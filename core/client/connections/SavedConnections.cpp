@@ -43,7 +43,7 @@ Connection connectionFrom(const Json& json) {
     return connection;
 }
 
-tl::unexpected<Error> noSuchConnection(const QString& name) {
+std::unexpected<Error> noSuchConnection(const QString& name) {
     return fail(ErrorCode::NotFound, Text::tr("There is no saved connection named \"%1\".").arg(name));
 }
 

@@ -22,7 +22,7 @@ Result<std::unique_ptr<sql::Database>> connectToTeam(QUrl url, const QString& pa
                              "SET statement_timeout = '30s'");
     })
                                     : fail(database.error());
-    return ready.map([&] { return std::move(*database); });
+    return ready.transform([&] { return std::move(*database); });
 }
 
 Result<> checkOperatorsRights(sql::Database& team) {
@@ -59,7 +59,7 @@ Result<> setUpTeam(const QUrl& url, const QString& password, const QString& role
                             Text::tr("The operators' role must exist, and be neither the owner nor a superuser. Make "
                                      "one with CREATE ROLE."));
             team->execute("CREATE SCHEMA IF NOT EXISTS redrive_team");
-            return sql::migrate(*team, TeamMigrations).map([&] {
+            return sql::migrate(*team, TeamMigrations).transform([&] {
                 constexpr auto AppendToJournal = "INSERT (desk, entry, at, user_name, action, queue, case_id, run, "
                                                  "reason, before, after, outcome, details) ON journal";
                 for (const char* rights :
@@ -73,7 +73,7 @@ Result<> setUpTeam(const QUrl& url, const QString& password, const QString& role
 
 Result<std::unique_ptr<sql::Database>> openTeam(const QUrl& url, const QString& password) {
     return connectToTeam(url, password).and_then([](std::unique_ptr<sql::Database> team) {
-        return sql::guarded([&] { return checkOperatorsRights(*team); }).map([&] { return std::move(team); });
+        return sql::guarded([&] { return checkOperatorsRights(*team); }).transform([&] { return std::move(team); });
     });
 }
 

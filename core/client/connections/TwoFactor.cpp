@@ -35,8 +35,8 @@ Result<std::vector<DeliveryMethod>> deliveryMethods(const Connection& connection
 
 Result<> sendCode(const Connection& connection, const Secrets& secrets, const QString& method) {
     return callWithoutToken(connection, secrets, postWith("/twofactor?deliveryMethod=", method))
-        .map([](const Json&) {})
-        .map_error([](const Error& error) {
+        .transform([](const Json&) {})
+        .transform_error([](const Error& error) {
             return Error{ErrorCode::SignIn, Text::tr("The server could not send a code. %1").arg(error.message)};
         });
 }

@@ -121,7 +121,7 @@ Result<Marks> AuditLog::marks(Unsettled part, const Marks& known) {
     return addMarks(marks, CommandStatus::UnderProcessing, 0, part.upTo)
         .and_then([&] { return addMarks(marks, CommandStatus::AwaitingApproval, 0, part.upTo); })
         .and_then([&] { return addMarks(marks, CommandStatus::Error, part.failuresAbove, part.upTo); })
-        .map([&] { return std::move(marks); });
+        .transform([&] { return std::move(marks); });
 }
 
 Result<Marks> AuditLog::marksWithoutFilter(Unsettled part, const Marks& known) {
@@ -153,7 +153,7 @@ Result<std::optional<qint64>> AuditLog::failuresUpTo(qint64 id) {
         return std::nullopt;
     AuditList& failures = listOf(CommandStatus::Error);
     return failures.countAbove(id).and_then([&](qint64 later) {
-        return failures.countAbove(0).map([&](qint64 all) { return std::optional(all - later); });
+        return failures.countAbove(0).transform([&](qint64 all) { return std::optional(all - later); });
     });
 }
 

@@ -32,7 +32,7 @@ CommandRow rowFromChange(const Json& item) {
 } // namespace
 
 Result<FeedPage> EngineFeed::read(const QByteArray& cursor, Instant) {
-    return readChanges(m_api, "/recovery/commands/changes", cursor).map([](const Changes& changes) {
+    return readChanges(m_api, "/recovery/commands/changes", cursor).transform([](const Changes& changes) {
         FeedPage page{.cursor = changes.cursor,
                       .more = changes.more,
                       .remaining = changes.remaining,

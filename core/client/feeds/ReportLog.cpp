@@ -49,7 +49,7 @@ Result<JsonArray> stockParameters(Api& api) {
 
 Result<Installation> saveReport(Api& api, const QByteArray& method, const QString& path, const JsonObject& report) {
     return api.call({method, path, report.text(), QUuid::createUuid().toString(QUuid::WithoutBraces)})
-        .map([](const Json& answer) {
+        .transform([](const Json& answer) {
             return answer["rollbackTransaction"].boolean() == true ? Installation::AwaitingApproval
                                                                    : Installation::Installed;
         });

@@ -158,12 +158,12 @@ Result<Marks> TableLog::marks(Unsettled part, const Marks&) {
                    const qint64 id = cells.integer();
                    marks[id] = Mark(cells.integer());
                })
-        .map([&] { return std::move(marks); });
+        .transform([&] { return std::move(marks); });
 }
 
 Result<std::optional<qint64>> TableLog::failuresUpTo(qint64 id) {
     std::optional<qint64> failures;
-    return run(Statement::Failures, {id}, [&](Cells& cells) { failures = cells.integer(); }).map([&] {
+    return run(Statement::Failures, {id}, [&](Cells& cells) { failures = cells.integer(); }).transform([&] {
         return failures;
     });
 }
@@ -176,7 +176,7 @@ Result<AccountHolder> TableLog::holderOf(AccountRef account) {
                        cells.integer();
                    holder = {cells.text(), cells.text()};
                })
-        .map([&] { return holder; });
+        .transform([&] { return holder; });
 }
 
 } // namespace redrive::client

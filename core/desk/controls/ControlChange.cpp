@@ -48,7 +48,7 @@ Result<Applied> sendControlChange(Desk& desk, ControlChange change) {
     change.request.key = QUuid::createUuid().toString(QUuid::WithoutBraces);
     const Result<> cleared = desk.sync().and_then([&] {
         return desk.write([&](Index& index) {
-            return change.precondition(index.server()).map([&] {
+            return change.precondition(index.server()).transform([&] {
                 JournalEntry intent = entry;
                 intent.outcome = nameOf(Outcome::Sent);
                 intent.details = Text::tr("Key %1.").arg(change.request.key);

@@ -54,7 +54,7 @@ Result<qint64> exportRows(Desk& desk, const QString& path, const QStringList& co
                                 }
                                 return writer->finish();
                             })
-        .map([&] { return count; });
+        .transform([&] { return count; });
 }
 
 Cell amountCell(const Case& subject) {

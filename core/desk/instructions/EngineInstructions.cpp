@@ -56,7 +56,7 @@ Result<QByteArray> readUnpaidDates(Desk& desk) {
             return page["more"].boolean() != true;
         });
         if (finished != false)
-            return finished.map([&](bool) { return page["cursor"].bytes(); });
+            return finished.transform([&](bool) { return page["cursor"].bytes(); });
     }
 }
 
@@ -104,7 +104,7 @@ Result<> syncEngineInstructions(Desk& desk) {
 }
 
 Result<Debtors> readDebtors(Desk& desk) {
-    return desk.api().get("/recovery/instructions/balances").map([](const Json& answer) {
+    return desk.api().get("/recovery/instructions/balances").transform([](const Json& answer) {
         Debtors debtors;
         for (const Json& each : answer["balances"].children())
             debtors.balances.insert(each.name().toLongLong(), amountIn(each).value_or(Amount()));

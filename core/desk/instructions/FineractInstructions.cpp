@@ -179,7 +179,7 @@ private:
         const std::vector<ServerChange> changes = changesBetween(m_index, record.attempts.back().at, payment.at);
         return payment.at >= record.attempts.back().at &&
                (!settings.businessDateOn || record.seenOn == settings.businessDate) &&
-               std::ranges::count(changes, ServerChange::Kind::BusinessDate, &ServerChange::kind) == 0;
+               !std::ranges::contains(changes, ServerChange::Kind::BusinessDate, &ServerChange::kind);
     }
 
     InstructionRun& runWithId(qint64 id) { return *std::ranges::find(m_activity.runs, id, &InstructionRun::id); }
@@ -210,7 +210,7 @@ Result<> syncFineractInstructions(Desk& desk) {
         return newestRun(index);
     });
     if (!known || job->running || !job->lastRun || job->lastRun->version <= *known)
-        return known.map([](qint64) {});
+        return known.transform([](qint64) {});
     return client::readJobRuns(desk.api(), job->id,
                                int(std::min<qint64>(FineractRunsKept, job->lastRun->version - *known + 1)))
         .and_then([&](const std::vector<client::JobRun>& runs) {

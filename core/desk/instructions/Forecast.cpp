@@ -70,7 +70,7 @@ Result<PaidDates> readPaidDates(client::Api& api, QDate since) {
         }
         return recent;
     };
-    return readPages(api, "/accounttransfers?orderBy=att.id&sortOrder=DESC", take).map([&] { return dates; });
+    return readPages(api, "/accounttransfers?orderBy=att.id&sortOrder=DESC", take).transform([&] { return dates; });
 }
 
 Result<> readDueOnFineract(client::Api& api, Forecast& forecast) {
@@ -170,7 +170,7 @@ Result<Forecast> forecastInstructions(Desk& desk, QDate date) {
     Forecast forecast{.date = date.isValid() ? date : businessDate.addDays(1)};
     const bool onEngine = server->account.kind == client::ServerKind::Engine;
     return (onEngine ? readDueOnEngine(desk.api(), forecast, businessDate) : readDueOnFineract(desk.api(), forecast))
-        .map([&] {
+        .transform([&] {
             findShortfalls(forecast);
             if (!onEngine && forecast.shortPayments > 0)
                 forecast.remarks.prepend(

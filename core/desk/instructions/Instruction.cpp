@@ -67,7 +67,7 @@ Instruction Instruction::fromJson(const Json& json) {
 }
 
 Result<Instruction> readInstruction(Desk& desk, qint64 id) {
-    return desk.api().get(QString("/standinginstructions/%1").arg(id)).map(&Instruction::fromJson);
+    return desk.api().get(QString("/standinginstructions/%1").arg(id)).transform(&Instruction::fromJson);
 }
 
 Result<std::vector<HistoryRow>> readHistory(Desk& desk, const Instruction& instruction) {
@@ -77,7 +77,7 @@ Result<std::vector<HistoryRow>> readHistory(Desk& desk, const Instruction& instr
                                  : QString("orderBy=atsih.id&fromAccountType=2&fromAccountId=%1").arg(instruction.from);
         return desk.api()
             .get(QString("/standinginstructionrunhistory?%1&sortOrder=DESC&limit=%2").arg(pick).arg(MostHistoryRows))
-            .map([&](const Json& page) {
+            .transform([&](const Json& page) {
                 std::vector<HistoryRow> rows;
                 for (const Json& row : page["pageItems"].children()) {
                     if (row["standingInstructionId"].integer() == instruction.id)

@@ -41,7 +41,7 @@ Result<> JobRules::checkWithServer(Desk& desk, std::vector<PlanItem>& items) con
     const auto item = std::ranges::find(items, Reason::CanRunInstructions, &PlanItem::reason);
     if (item == items.end())
         return {};
-    return unlessRefused(planJobRun(desk).map([&](const Forecast& plan) {
+    return unlessRefused(planJobRun(desk).transform([&](const Forecast& plan) {
         if (!plan.danger.isEmpty())
             item->reason = Reason::WouldPayTwice;
     }));

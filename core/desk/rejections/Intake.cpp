@@ -136,7 +136,7 @@ Result<int> returnToPartner(Desk& desk, qint64 fileId, const QString& path, cons
     });
     // The marks stand whether or not this look at them works.
     (void)desk.sync();
-    return written.map([&] { return int(refs.size()); });
+    return written.transform([&] { return int(refs.size()); });
 }
 
 Result<Applied> changeRetryCount(Desk& desk, std::optional<qint64> to, const QString& reason) {

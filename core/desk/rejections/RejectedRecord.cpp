@@ -68,7 +68,9 @@ void RejectedRecord::setCells(records::Cells changed) {
 Result<> RejectedRecord::overlay(const Json& changed) {
     if (isWholeFile())
         return fail(ErrorCode::InvalidInput, Text::tr("It is a whole file, and has no cells to edit."));
-    return form.overlay(original, changed).map([this](records::Cells overlaid) { setCells(std::move(overlaid)); });
+    return form.overlay(original, changed).transform([this](records::Cells overlaid) {
+        setCells(std::move(overlaid));
+    });
 }
 
 QByteArray RejectedRecord::json(bool onlyChanged) const {

@@ -77,7 +77,7 @@ Result<OriginalBytes> originalBytes(Desk& desk, CaseRef ref) {
             return isStrayReply(subject) ? pathOfStray(subject) : QString("/recovery/rejections/" + subject.id);
         })
         .and_then([&](const QString& path) { return desk.api().get(path); })
-        .map([](const Json& item) {
+        .transform([](const Json& item) {
             return OriginalBytes{QByteArray::fromBase64(item["bytes"].bytes()), item["size"].integer().value_or(0)};
         });
 }

@@ -47,7 +47,7 @@ Result<Health> readHealth(Desk& desk, HealthAge age) {
                 return Json::parse(R"({"level":"ok","checks":[]})");
             return desk.api().get(age == HealthAge::Fresh ? "/recovery/health?fresh=true" : "/recovery/health");
         })
-        .map(healthIn);
+        .transform(healthIn);
 }
 
 QString healthText(Tone tone) {

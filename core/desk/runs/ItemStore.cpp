@@ -35,7 +35,7 @@ ItemStore::Page& ItemStore::page(qint64 id) {
     Page& loaded = m_pages[id] = {row.as<RunId>()};
     loaded.items.reserve(ItemsAPage);
     sql::unpackStored(row.view(), std::tie(loaded.items));
-    for (qint64 next = id * ItemsAPage; StoredItem & item : loaded.items) {
+    for (qint64 next = id * ItemsAPage; StoredItem& item : loaded.items) {
         item.id = ItemId(next++);
         item.run = loaded.run;
     }
@@ -112,7 +112,7 @@ std::vector<StoredItem> ItemStore::unsettled() {
     visitPages(pagesAmong(m_database.select("SELECT id FROM run_pages WHERE unsettled = 1")),
                [&](const StoredItem& each) {
                    if (each.outcome == Outcome::AwaitingApproval ||
-                       (each.outcome == Outcome::Unknown && std::ranges::count(live, each.run) == 0))
+                       (each.outcome == Outcome::Unknown && !std::ranges::contains(live, each.run)))
                        found.push_back(item(each.id));
                });
     return found;

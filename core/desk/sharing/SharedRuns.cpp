@@ -171,7 +171,7 @@ void placeTeamHolds(Index& index) {
     for (const Case& subject : cases.all()) {
         // Another desk's hold was published first, so it beats one of this desk's.
         const RunId holder =
-            held.value(subject.ref, std::ranges::count(own, subject.heldBy) > 0 ? subject.heldBy : RunId::None);
+            held.value(subject.ref, std::ranges::contains(own, subject.heldBy) ? subject.heldBy : RunId::None);
         if (holder != subject.heldBy)
             cases.mark(subject.ref, [&](Case& changed) { changed.heldBy = holder; });
     }

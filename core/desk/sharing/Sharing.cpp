@@ -139,7 +139,7 @@ Result<> Sharing::exchange() {
         Result<bool> more = true;
         while (more == true)
             more = takeTurn();
-        return more.map([](bool) {});
+        return more.transform([](bool) {});
     });
 }
 
@@ -173,7 +173,7 @@ Result<RunId> Sharing::nextRunNumber() {
         number = RunId(*m_team->integer("SELECT nextval('run_numbers')"));
         return Result<>();
     };
-    return (isOn() ? withTeam(take) : workAlone()).map([&] { return number; });
+    return (isOn() ? withTeam(take) : workAlone()).transform([&] { return number; });
 }
 
 Result<> Sharing::askToStop(RunId run, RunState state, const QString& user) {

@@ -31,7 +31,7 @@ Result<> addNote(Desk& desk, const Topic& topic, const QString& text) {
                     Text::tr("A note holds from 1 to %1 characters.").arg(countText(LongestNote)));
     return desk.write([&](Index& index) {
         const bool onCause = topic.ref == CaseRef::None;
-        return (onCause ? checkCause(index, topic.queue, topic.cause) : Result<>()).map([&] {
+        return (onCause ? checkCause(index, topic.queue, topic.cause) : Result<>()).transform([&] {
             storeNote(index, {{topic.queue, topic.ref, onCause ? topic.cause : QString()},
                               index.now(),
                               index.server().account.user,

@@ -48,7 +48,7 @@ int handOn(Index& index, Queue queue, const QString& cause, const QString& from,
 
 Result<int> assignCases(Desk& desk, const CaseRefs& refs, const QString& owner) {
     return desk.write([&](Index& index) {
-        return ownerNamed(index, owner).map([&](const QString& name) {
+        return ownerNamed(index, owner).transform([&](const QString& name) {
             int moved = 0;
             for (const CaseRef ref : refs) {
                 const QString before = index.cases()[ref].owner;
@@ -67,7 +67,7 @@ Result<int> assignCause(Desk& desk, Queue queue, const QString& cause, const QSt
     return desk.write([&](Index& index) {
         return checkCause(index, queue, cause)
             .and_then([&] { return ownerNamed(index, owner); })
-            .map([&](const QString& name) {
+            .transform([&](const QString& name) {
                 record(index, {.action = AssignAction,
                                .queue = nameOf(queue),
                                .before = storedOwner(index, queue, cause),

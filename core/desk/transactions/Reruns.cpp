@@ -126,10 +126,10 @@ void countReruns(Index& index, const StepLists& lists, Plan& plan) {
 
 Result<> describeReruns(Desk& desk, Plan& plan) {
     constexpr std::array NeedAStep{Action::Retry, Action::Continue, Action::Replay, Action::Rethrow};
-    if (plan.items.empty() || std::ranges::count(NeedAStep, plan.items.front().action) == 0)
+    if (plan.items.empty() || !std::ranges::contains(NeedAStep, plan.items.front().action))
         return {};
     const bool startsElsewhere = !plan.from.isEmpty() || plan.items.front().action == Action::Replay;
-    return client::readFlows(desk.api()).map(stepListsOf).and_then([&](const StepLists& lists) -> Result<> {
+    return client::readFlows(desk.api()).transform(stepListsOf).and_then([&](const StepLists& lists) -> Result<> {
         QStringList known;
         for (const QStringList& steps : lists)
             known += steps;

@@ -9,6 +9,8 @@
 #include "core/domain/Diagnosis.h"
 #include "core/domain/Text.h"
 
+#include <ranges>
+
 namespace redrive::desk {
 
 namespace {
@@ -137,21 +139,20 @@ void applyTransaction(Index& index, const Json& item) {
 /// False, with nothing changed, if a brief item leaves out what this desk has not seen.
 bool applyTransactions(Index& index, const std::vector<Json>& items) {
     CaseRefs briefRefs(items.size());
-    for (size_t place = 0; place < items.size(); ++place) {
-        if (items[place]["brief"].boolean() != true)
+    for (auto [item, ref] : std::views::zip(items, briefRefs)) {
+        if (item["brief"].boolean() != true)
             continue;
-        const Json code = items[place]["faultCode"];
-        const Case* known = index.cases().find(Queue::Transactions, items[place]["id"].text());
+        const Json code = item["faultCode"];
+        const Case* known = index.cases().find(Queue::Transactions, item["id"].text());
         if (!known || (!code.utf8().isEmpty() && code.text() != known->cause))
             return false;
-        briefRefs[place] = known->ref;
+        ref = known->ref;
     }
-    for (size_t place = 0; place < items.size(); ++place) {
-        if (briefRefs[place] == CaseRef::None)
-            applyTransaction(index, items[place]);
+    for (auto [item, ref] : std::views::zip(items, briefRefs)) {
+        if (ref == CaseRef::None)
+            applyTransaction(index, item);
         else
-            index.cases().change(briefRefs[place],
-                                 [&](Case& subject) { describeProgress(subject, items[place], true); });
+            index.cases().change(ref, [&](Case& subject) { describeProgress(subject, item, true); });
     }
     return true;
 }
@@ -163,7 +164,7 @@ Result<> syncTransactions(Desk& desk) {
     return followFeed(desk, "feed.transactions", [&](const QByteArray& cursor) {
         const QString query = briefWillDo && !cursor.isEmpty() ? "?brief=true" : "";
         return client::readChanges(desk.api(), "/recovery/transactions/changes" + query, cursor)
-            .map([&](client::Changes page) {
+            .transform([&](client::Changes page) {
                 auto store = [&briefWillDo, items = std::move(page.items)](Index& index) {
                     const bool applied = applyTransactions(index, items);
                     briefWillDo = briefWillDo && applied;

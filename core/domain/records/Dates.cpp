@@ -104,12 +104,12 @@ QDate dateIn(std::string_view order, DateParts parts, std::string_view text, boo
 
 bool isDateFormat(const QString& format) {
     constexpr std::array Orders{"dmy", "mdy", "ymd"};
-    return std::ranges::count(Orders, orderOf(format)) > 0;
+    return std::ranges::contains(Orders, orderOf(format));
 }
 
-tl::expected<QDate, Misread> readDate(std::string_view text, const Spelling& spelling) {
+std::expected<QDate, Misread> readDate(std::string_view text, const Spelling& spelling) {
     if (text.size() > LongestDate)
-        return tl::unexpected(Misread::Invalid);
+        return std::unexpected(Misread::Invalid);
     text = withoutTime(text);
     const DateParts parts = partsOf(text);
     const bool stated = !spelling.dateFormat.isEmpty();
@@ -122,15 +122,15 @@ tl::expected<QDate, Misread> readDate(std::string_view text, const Spelling& spe
         return date;
 
     // A file that states one order and uses the other is wrong, even where only one of them makes a date.
-    if (stated && std::ranges::count(parts, 0, &DatePart::digits) == 0)
-        return tl::unexpected(Misread::Invalid);
+    if (stated && !std::ranges::contains(parts, 0, &DatePart::digits))
+        return std::unexpected(Misread::Invalid);
     const QDate dayFirst = dateIn("dmy", parts, text, false);
     const QDate monthFirst = dateIn("mdy", parts, text, false);
     if (dayFirst.isValid() != monthFirst.isValid() || (dayFirst.isValid() && dayFirst == monthFirst))
         return dayFirst.isValid() ? dayFirst : monthFirst;
     const auto fits = [&](const char* order) { return dateIn(order, parts, text, true).isValid(); };
-    return tl::unexpected(std::ranges::any_of(std::array{"dmy", "mdy", "ymd"}, fits) ? Misread::Ambiguous
-                                                                                     : Misread::Invalid);
+    return std::unexpected(std::ranges::any_of(std::array{"dmy", "mdy", "ymd"}, fits) ? Misread::Ambiguous
+                                                                                      : Misread::Invalid);
 }
 
 } // namespace redrive::records

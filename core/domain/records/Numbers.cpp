@@ -73,7 +73,7 @@ bool isWellGrouped(std::string_view whole) {
 }
 
 /// Where the decimal mark stands, or Nowhere.
-tl::expected<size_t, Misread> findMark(std::string_view digits, const Spelling& spelling) {
+std::expected<size_t, Misread> findMark(std::string_view digits, const Spelling& spelling) {
     if (spelling.decimalMark != 0)
         return digits.find(spelling.decimalMark);
     const size_t last = digits.find_last_of(".,");
@@ -81,29 +81,29 @@ tl::expected<size_t, Misread> findMark(std::string_view digits, const Spelling& 
         return Nowhere;
     const bool mayGroup = digits.size() - last == 4 && last <= 3 && isWellGrouped(digits);
     if (mayGroup && (digits[last] == ',' || spelling.pointInDoubt))
-        return tl::unexpected(Misread::Ambiguous);
+        return std::unexpected(Misread::Ambiguous);
     return last;
 }
 
 } // namespace
 
-tl::expected<std::string, Misread> readNumber(std::string_view text, const Spelling& spelling) {
+std::expected<std::string, Misread> readNumber(std::string_view text, const Spelling& spelling) {
     if (text.size() > LongestNumber)
-        return tl::unexpected(Misread::Invalid);
+        return std::unexpected(Misread::Invalid);
     std::string number(text);
     const bool bare = std::ranges::all_of(text, [](char each) { return isDigit(each) || each == '.' || each == ','; });
     const bool negative = !bare && undress(number, spelling.currency);
     if (const std::optional<std::string> plain = bare ? std::nullopt : withoutExponent(number))
         return negative ? '-' + *plain : *plain;
-    const tl::expected<size_t, Misread> mark = findMark(number, spelling);
+    const std::expected<size_t, Misread> mark = findMark(number, spelling);
     if (!mark)
-        return tl::unexpected(mark.error());
+        return std::unexpected(mark.error());
 
     std::string whole = number.substr(0, *mark);
     const std::string fraction = *mark == Nowhere ? "" : number.substr(*mark + 1);
     if (number.empty() || (*mark != Nowhere && fraction.empty()) || !std::ranges::all_of(fraction, isDigit) ||
         !(std::ranges::all_of(whole, isDigit) || isWellGrouped(whole)))
-        return tl::unexpected(Misread::Invalid);
+        return std::unexpected(Misread::Invalid);
     std::erase_if(whole, std::not_fn(isDigit));
     whole.erase(0, whole.find_first_not_of('0'));
     if (whole.empty())
@@ -116,7 +116,7 @@ tl::expected<std::string, Misread> readNumber(std::string_view text, const Spell
 std::string spellNumber(std::string number, const Spelling& spelling) {
     if (spelling.decimalMark == ',')
         std::ranges::replace(number, '.', ',');
-    else if (readNumber(number, spelling) == tl::unexpected(Misread::Ambiguous))
+    else if (readNumber(number, spelling) == std::unexpected(Misread::Ambiguous))
         number += '0';
     return number;
 }

@@ -2,9 +2,9 @@
 
 #include <QDate>
 #include <QString>
+#include <expected>
 #include <string>
 #include <string_view>
-#include <tl/expected.hpp>
 
 namespace redrive::records {
 
@@ -23,11 +23,11 @@ struct Spelling {
 enum class Misread { Invalid, Ambiguous };
 
 /// The number as JSON writes it, with every decimal place kept.
-[[nodiscard]] tl::expected<std::string, Misread> readNumber(std::string_view text, const Spelling& spelling);
+[[nodiscard]] std::expected<std::string, Misread> readNumber(std::string_view text, const Spelling& spelling);
 /// The reverse: text that `readNumber` reads as this number.
 [[nodiscard]] std::string spellNumber(std::string number, const Spelling& spelling);
 
-[[nodiscard]] tl::expected<QDate, Misread> readDate(std::string_view text, const Spelling& spelling);
+[[nodiscard]] std::expected<QDate, Misread> readDate(std::string_view text, const Spelling& spelling);
 [[nodiscard]] bool isDateFormat(const QString& format);
 
 [[nodiscard]] constexpr bool isDigit(char character) {

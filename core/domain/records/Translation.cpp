@@ -7,7 +7,7 @@
 namespace redrive::records {
 namespace {
 
-using Written = tl::expected<void, Problem>;
+using Written = std::expected<void, Problem>;
 
 QString quotedCell(std::string_view text) {
     constexpr size_t Longest = 40;
@@ -16,7 +16,7 @@ QString quotedCell(std::string_view text) {
 }
 
 auto badCell(const char* code, const QString& message, std::string_view text) {
-    return tl::unexpected(Problem{code, {}, message.arg(quotedCell(text))});
+    return std::unexpected(Problem{code, {}, message.arg(quotedCell(text))});
 }
 
 /// Decoders leave U+FFFD or SUB for bytes that do not fit, and NUL is what UTF-16 or a binary file looks like.
@@ -26,11 +26,11 @@ bool isDamaged(std::string_view text) {
 }
 
 Written writeNumber(std::string& out, std::string_view text, const Spelling& spelling, bool whole) {
-    tl::expected<std::string, Misread> number = readNumber(text, spelling);
+    std::expected<std::string, Misread> number = readNumber(text, spelling);
     // Nobody writes the whole number 1 as 1.000.
     if (whole && spelling.decimalMark == 0 && text.find('.') != std::string_view::npos)
         number = readNumber(text, {.pointInDoubt = true});
-    if (number == tl::unexpected(Misread::Ambiguous))
+    if (number == std::unexpected(Misread::Ambiguous))
         return badCell(cause::AmbiguousNumber,
                        Text::tr("%1 is ambiguous: its mark may stand for thousands or for decimals. The setting "
                                 "decimal_mark settles it."),
@@ -54,7 +54,7 @@ Written writeNumber(std::string& out, std::string_view text, const Spelling& spe
 }
 
 Written writeDate(std::string& out, std::string_view text, const Spelling& spelling) {
-    const tl::expected<QDate, Misread> date = readDate(text, spelling);
+    const std::expected<QDate, Misread> date = readDate(text, spelling);
     if (!date && date.error() == Misread::Ambiguous)
         return badCell(cause::AmbiguousDate,
                        Text::tr("%1 is ambiguous: it does not show which part is the day, the month and the year. The "
@@ -78,7 +78,7 @@ Written writeCell(std::string& out, const Column& column, const std::optional<st
                   const Spelling& spelling) {
     using Type = Column::Type;
     if (!cell)
-        return tl::unexpected(Problem{cause::TooFewFields, {}, Text::tr("The record ends before this column.")});
+        return std::unexpected(Problem{cause::TooFewFields, {}, Text::tr("The record ends before this column.")});
     if (isDamaged(*cell))
         return badCell(cause::Encoding,
                        Text::tr("%1 holds bytes that do not fit the inbox's encoding. The setting encoding names "
@@ -97,7 +97,7 @@ Written writeCell(std::string& out, const Column& column, const std::optional<st
     } else if (column.optional) {
         out += "null";
     } else {
-        return tl::unexpected(Problem{cause::MissingValue, {}, Text::tr("The cell is empty, and needs a value.")});
+        return std::unexpected(Problem{cause::MissingValue, {}, Text::tr("The cell is empty, and needs a value.")});
     }
     return {};
 }
@@ -131,7 +131,7 @@ Translation Form::translate(const Cells& cells) const {
             if (const Result<Amount> amount = Amount::parse(QByteArrayView(out).sliced(start)))
                 result.amount = *amount;
             else
-                written = tl::unexpected(Problem{cause::BadNumber, {}, amount.error().message});
+                written = std::unexpected(Problem{cause::BadNumber, {}, amount.error().message});
         }
         if (!written)
             result.problems.push_back({written.error().code, QString::fromUtf8(column.name), written.error().message});

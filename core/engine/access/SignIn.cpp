@@ -45,7 +45,7 @@ void SignIn::verify(const Credentials& credentials, const std::shared_ptr<Visito
     const bool sharesATurn = m_checks.contains(key) && !m_turns.isSuspect(attempt.address, attempt.name);
     if (!sharesATurn && !m_turns.join(attempt, hasSignedIn(attempt), std::chrono::steady_clock::now())) {
         lock.unlock();
-        return done(tl::unexpected(Answer::of(ApiError::plain(
+        return done(std::unexpected(Answer::of(ApiError::plain(
             429,
             {"error.msg.too.many.sign.ins",
              Text::tr("Too many passwords from this address are waiting to be checked. Try again in a moment.")}))));
@@ -91,7 +91,7 @@ void SignIn::settle(const Turns::Attempt& attempt) {
     // An earlier turn with the same password may have answered this one's callers.
     if (!m_checks.contains(key))
         return m_turns.finish(attempt, false, std::chrono::steady_clock::now());
-    tl::expected<Account, Answer> account = m_known.value(attempt.digest).account;
+    std::expected<Account, Answer> account = m_known.value(attempt.digest).account;
     if (account->hash.isEmpty()) {
         const Credentials credentials{attempt.name, m_checks[key].password};
         lock.unlock();
@@ -111,18 +111,18 @@ void SignIn::settle(const Turns::Attempt& attempt) {
     lock.unlock();
     for (const auto& [visitor, done] : checked.callers) {
         visitor->proven = account ? attempt.digest : QByteArray();
-        done(account.map([](const Account& found) { return found.user; }));
+        done(account.transform([](const Account& found) { return found.user; }));
     }
 }
 
-tl::expected<Account, Answer> SignIn::check(const Credentials& credentials) {
+std::expected<Account, Answer> SignIn::check(const Credentials& credentials) {
     std::optional<Account> account;
     const Result<> read =
         m_store.readAndWait([&](sql::Database& database) { account = findAccount(database, credentials.name); });
     if (!read)
-        return tl::unexpected(Answer::of(unavailable(Text::tr("The store cannot be reached to check the password."))));
+        return std::unexpected(Answer::of(unavailable(Text::tr("The store cannot be reached to check the password."))));
     if (!matchesHash(credentials.password, account ? account->hash : QByteArray()))
-        return tl::unexpected(Answer::of(notSignedIn(Text::tr("The user name or the password is wrong."))));
+        return std::unexpected(Answer::of(notSignedIn(Text::tr("The user name or the password is wrong."))));
     return account.value();
 }
 

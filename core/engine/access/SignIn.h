@@ -20,7 +20,7 @@ struct Credentials {
 class SignIn {
 public:
     /// The user, or else the answer that refuses them.
-    using Verdict = tl::expected<User, Answer>;
+    using Verdict = std::expected<User, Answer>;
     using Done = std::function<void(Verdict)>;
 
     explicit SignIn(const StoreAddress& address);
@@ -47,7 +47,7 @@ private:
     [[nodiscard]] bool hasSignedIn(const Turns::Attempt& attempt) const;
     void serve(const std::stop_token& stop);
     void settle(const Turns::Attempt& attempt);
-    [[nodiscard]] tl::expected<Account, Answer> check(const Credentials& credentials);
+    [[nodiscard]] std::expected<Account, Answer> check(const Credentials& credentials);
     void forgetChanged();
 
     QByteArray m_key;

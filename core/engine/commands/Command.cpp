@@ -24,7 +24,7 @@ Outcome<Command> Command::make(const CommandType& type, qint64 targetId, const Q
     if (const Outcome<> usable = checkKey(key); !usable)
         return refuse(usable.error());
     const QByteArray body = bytes.isEmpty() ? QByteArrayLiteral("{}") : bytes;
-    return parseBody(body, Json::Kind::Object).map([&](const Json& json) {
+    return parseBody(body, Json::Kind::Object).transform([&](const Json& json) {
         return Command{&type, targetId, key ? *key : QUuid::createUuid().toString(QUuid::WithoutBraces),
                        body,  json,     maker};
     });

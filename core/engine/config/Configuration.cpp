@@ -33,7 +33,7 @@ Result<Configuration> readConfiguration(const QString& path) {
         configuration.kafka = replies::readKafkaSettings(root);
         flows::readFlows(root, configuration);
         intake::readInboxes(root, configuration);
-        return root.verdict().map([&] { return std::move(configuration); });
+        return root.verdict().transform([&] { return std::move(configuration); });
     });
 }
 

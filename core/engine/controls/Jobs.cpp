@@ -94,7 +94,7 @@ Outcome<qint64> jobId(const QString& shortName) {
 }
 
 Outcome<QByteArray> describeJob(sql::Database& database, qint64 id) {
-    return jobKind(id).map([&](const JobKind& kind) {
+    return jobKind(id).transform([&](const JobKind& kind) {
         JsonObject job = JsonObject().add("jobId", id).add("shortName", kind.shortName).add("cronExpression", Midnight);
         if (sql::Rows row =
                 database.select("SELECT display_name, next_run_at FROM jobs WHERE short_name = ?", kind.shortName);
@@ -117,7 +117,7 @@ QByteArray describeJobs(sql::Database& database) {
 }
 
 Outcome<Listing> jobRunListing(qint64 id) {
-    return jobKind(id).map([](const JobKind& kind) -> Listing {
+    return jobKind(id).transform([](const JobKind& kind) -> Listing {
         return Listing("version, started_at, ended_at, trigger_type, error", "job_runs", {}, "version DESC",
                        describeRun)
             .where("short_name = ?", kind.shortName);
@@ -163,7 +163,7 @@ Outcome<JsonObject> executeJob(Execution& execution) {
     return Fields(execution.body, "job")
         .verdict()
         .and_then([&] { return jobKind(execution.targetId); })
-        .map([&](const JobKind& job) {
+        .transform([&](const JobKind& job) {
             const bool started = runJob(execution.scope, job, execution.maker, "application");
             return JsonObject()
                 .add("resourceId", job.id)

@@ -67,7 +67,7 @@ Outcome<qint64> settingId(const QString& name) {
 }
 
 Outcome<QByteArray> describeSetting(sql::Database& database, qint64 id) {
-    return loadSetting(database, id).map([](const StoredSetting& setting) {
+    return loadSetting(database, id).transform([](const StoredSetting& setting) {
         return JsonObject()
             .add("id", setting.kind.id)
             .add("name", setting.kind.name)

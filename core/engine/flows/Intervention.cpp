@@ -8,7 +8,7 @@ namespace redrive::engine::flows {
 
 namespace {
 
-tl::unexpected<ApiError> conflict(const QString& code, const QString& message) {
+std::unexpected<ApiError> conflict(const QString& code, const QString& message) {
     return refuse(ApiError::plain(409, {"error.msg.transaction." + code, message}));
 }
 
@@ -20,7 +20,7 @@ Outcome<> checkState(const Transaction& transaction, const Intervention& interve
                                        : Text::tr("Transaction %1 has changed since it was shown. The last to act on "
                                                   "it was %2.")
                                              .arg(id(), transaction.actionUser));
-    if (!intervention.reply && std::ranges::count(deedsFor(transaction), intervention.deed) == 0)
+    if (!intervention.reply && !std::ranges::contains(deedsFor(transaction), intervention.deed))
         return conflict("state", Text::tr("Transaction %1 is %2, so \"%3\" is not possible.")
                                      .arg(id(), nameOf(transaction.phase), deedNames().at(int(intervention.deed))));
     return {};
@@ -35,7 +35,7 @@ Outcome<const Step*> stepFor(const Flow* flow, const Transaction& transaction, c
     const QString name = intervention.deed == Deed::Replay ? flow->stepNames(transaction.scope).value(0)
                          : intervention.from.isEmpty()     ? transaction.step
                                                            : intervention.from;
-    return flow->stepIn(transaction.scope, name).map_error([](const Error& error) {
+    return flow->stepIn(transaction.scope, name).transform_error([](const Error& error) {
         return ApiError::validation({{"error.msg.transaction.step.unknown", error.message, "from"}});
     });
 }
@@ -214,7 +214,7 @@ Outcome<qint64> intervene(WriteScope& scope, TransactionStore& store, Passage& p
             transaction->actionUser = intervention.user;
             return carryOut(scope, store, passage, configuration, *transaction, intervention);
         })
-        .map([&] { return transaction->version; });
+        .transform([&] { return transaction->version; });
 }
 
 ApiError unknownTransaction(qint64 id) {

@@ -4,6 +4,8 @@
 #include "core/engine/flows/FlowReport.h"
 #include "core/engine/team/Team.h"
 
+#include <ranges>
+
 namespace redrive::engine::flows {
 
 using namespace std::chrono_literals;
@@ -206,9 +208,8 @@ Monitor::Round Monitor::runRound(WriteScope& scope, const std::vector<Ended>& en
         if (announceAt <= now)
             store.announce(id);
     }
-    std::vector<qint64> answered;
-    std::ranges::transform(ended, std::back_inserter(answered), [](const Ended& each) { return each.departure->id; });
-    store.readVersions(answered);
+    const auto idOf = [](const Ended& each) { return each.departure->id; };
+    store.readVersions(ended | std::views::transform(idOf) | std::ranges::to<std::vector>());
     for (const Ended& each : ended)
         passage.answer(*each.departure, each.result);
     for (const Flow& flow : m_configuration.flows) {

@@ -32,7 +32,7 @@ QByteArray withinJsonString(QByteArrayView text) {
     return jsonText(text).sliced(1).chopped(1);
 }
 
-tl::unexpected<Error> unfit(const QString& message) {
+std::unexpected<Error> unfit(const QString& message) {
     return fail(ErrorCode::InvalidInput, message);
 }
 
@@ -101,7 +101,7 @@ Result<Template> Template::parse(const QString& text, Use use) {
     }
     result.m_parts.push_back({Part::Kind::Literal, text.sliced(done).toUtf8()});
     result.m_splicesTokens = use == Use::JsonBody && !Json::parse(result.withFieldsAs("null"));
-    return result.check().map([&] { return result; });
+    return result.check().transform([&] { return result; });
 }
 
 Result<> Template::check() const {

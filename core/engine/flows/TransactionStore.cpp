@@ -269,7 +269,7 @@ bool TransactionStore::resume(qint64 id, const QString& step) {
         return false;
     }
     constexpr std::array Resumable{Phase::Waiting, Phase::Sleeping, Phase::Recovering, Phase::Parked};
-    if (std::ranges::count(Resumable, transaction->phase) == 0)
+    if (!std::ranges::contains(Resumable, transaction->phase))
         return false;
     // Due since its start, so that it does not queue behind newer work.
     save(*transaction, Phase::Waiting, std::min(transaction->startedAt, m_scope.now()));

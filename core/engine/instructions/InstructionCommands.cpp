@@ -190,7 +190,7 @@ Outcome<JsonObject> updateInstruction(Execution& execution) {
         Fields fields(execution.body, InstructionResource);
         Instruction after = before;
         TermsReader(execution.body, fields, Fields::Need::Optional).read(after);
-        return fields.verdict().map([&]() -> JsonObject {
+        return fields.verdict().transform([&]() -> JsonObject {
             replaceTerms(execution, before, after);
             return JsonObject().add("resourceId", before.id).add("changes", changesBetween(before, after));
         });
@@ -198,7 +198,7 @@ Outcome<JsonObject> updateInstruction(Execution& execution) {
 }
 
 Outcome<JsonObject> deleteInstruction(Execution& execution) {
-    return editableInstruction(execution).map([&](const Instruction& before) -> JsonObject {
+    return editableInstruction(execution).transform([&](const Instruction& before) -> JsonObject {
         Instruction after = before;
         after.status = InstructionStatus::Deleted;
         after.name += "_deleted_" + QString::number(before.id);

@@ -64,7 +64,7 @@ void readWidths(const Section& settings, Format& format) {
     format.kind = Format::Kind::Fields;
     for (const QString& width : settings.texts("widths"))
         format.fields.push_back({.width = width.toUShort()});
-    if (format.fields.size() != format.form.columns.size() || std::ranges::count(format.fields, 0, &Field::width) > 0)
+    if (format.fields.size() != format.form.columns.size() || std::ranges::contains(format.fields, 0, &Field::width))
         settings.mistake("widths", Text::tr("\"widths\" must give each column's number of characters, as in [8, 12]."));
 }
 

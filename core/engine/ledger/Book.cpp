@@ -23,7 +23,7 @@ Book::Book(sql::Database& database, QDate businessDate, std::vector<qint64> acco
 
 Outcome<> Book::post(qint64 account, Posting posting, const Movement& movement) {
     Account& held = this->account(account);
-    return check(held, posting, movement).map([&] { apply(held, posting, movement); });
+    return check(held, posting, movement).transform([&] { apply(held, posting, movement); });
 }
 
 Outcome<> Book::transfer(qint64 from, qint64 to, const Movement& movement, const QString& description) {
@@ -32,7 +32,7 @@ Outcome<> Book::transfer(qint64 from, qint64 to, const Movement& movement, const
     return (payer.product == payee.product ? Outcome<>{} : requireSameCurrency(currencyOf(payer), currencyOf(payee)))
         .and_then([&] { return check(payer, Posting::Withdrawal, movement); })
         .and_then([&] { return check(payee, Posting::Deposit, movement); })
-        .map([&] {
+        .transform([&] {
             apply(payer, Posting::Withdrawal, movement);
             apply(payee, Posting::Deposit, movement);
             m_transfers.push_back({from, to, movement.date, movement.amount, description});

@@ -53,7 +53,7 @@ Outcome<JsonObject> reachMilestone(Execution& execution, const SavingsAccount& a
     Fields fields(execution.body, step.resource);
     const QDate date = readMilestone(fields, step, execution.scope.businessDate());
     fields.allow({"note"});
-    return fields.verdict().map([&]() -> JsonObject {
+    return fields.verdict().transform([&]() -> JsonObject {
         execution.database().run(update, date, account.id);
         return accountResult(account.clientId, account.id, account.id)
             .add("changes", JsonObject().add(step.field, isoText(date)));
@@ -79,7 +79,7 @@ Outcome<JsonObject> transact(Execution& execution, Posting posting) {
         return refuse(ApiError::notFound(
             unknownId("error.msg.payment.type.invalid", Text::tr("payment type"), paymentType, "paymentTypeId")));
     Book book(execution.database(), execution.scope.businessDate(), {account->id});
-    return book.post(account->id, posting, movement).map([&]() -> JsonObject {
+    return book.post(account->id, posting, movement).transform([&]() -> JsonObject {
         book.write();
         const qint64 transactionId = *execution.database().integer("SELECT max(id) FROM savings_transactions");
         execution.made.resourceId = transactionId;

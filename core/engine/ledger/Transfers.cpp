@@ -63,7 +63,7 @@ Outcome<TransferSides> readTransferSides(Execution& execution, Fields& fields) {
         return refuse(valid.error());
     if (!from || !to)
         return refuse(from ? to.error() : from.error());
-    return requireSameCurrency(from->currency, to->currency).map([&] { return TransferSides{*from, *to}; });
+    return requireSameCurrency(from->currency, to->currency).transform([&] { return TransferSides{*from, *to}; });
 }
 
 Outcome<JsonObject> createTransfer(Execution& execution) {
@@ -73,7 +73,7 @@ Outcome<JsonObject> createTransfer(Execution& execution) {
     const QString description = fields.text("transferDescription", 200, Fields::Need::Required);
     return readTransferSides(execution, fields).and_then([&](const TransferSides& sides) {
         Book book(execution.database(), execution.scope.businessDate(), {sides.from.id, sides.to.id});
-        return book.transfer(sides.from.id, sides.to.id, movement, description).map([&]() -> JsonObject {
+        return book.transfer(sides.from.id, sides.to.id, movement, description).transform([&]() -> JsonObject {
             book.write();
             execution.made.resourceId = execution.database().integer("SELECT max(id) FROM account_transfers");
             return JsonObject().add("savingsId", sides.from.id).add("resourceId", execution.made.resourceId);

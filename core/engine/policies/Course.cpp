@@ -45,7 +45,7 @@ QString waitText(Duration wait) {
 /// "3 times, after 2 s, 4 s and 8 s"
 QString scheduleText(const RetrySchedule& schedule) {
     const QString times = schedule.count == RetrySchedule::Unlimited ? Text::tr("without end")
-                          : schedule.count == 1                      ? Text::tr("once")
+                          : schedule.count == 1 ? Text::tr("once")
                                                 : Text::tr("%1 times").arg(countText(schedule.count));
     const QString first = waitText(schedule.waitBefore(1));
     if (schedule.count == 1)

@@ -179,7 +179,7 @@ Result<FaultPolicies> readFaultPolicies(const QString& path, const QString& bind
     if (!policies)
         return fail(policies.error());
     return (bindingsPath.isEmpty() ? std::vector<Binding>{} : readBindings(bindingsPath))
-        .map([&](std::vector<Binding> bindings) {
+        .transform([&](std::vector<Binding> bindings) {
             return FaultPolicies{path, bindingsPath, std::move(*policies), std::move(bindings)};
         });
 }

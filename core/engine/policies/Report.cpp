@@ -32,7 +32,7 @@ const RetryingStep* mostPersistent(const FaultPolicies& policies, const Policy& 
     const RetryingStep* most = nullptr;
     for (const RetryingStep& step : steps) {
         if (step.retry.count > (most ? most->retry.count : 0) &&
-            std::ranges::count(policies.boundTo(step.origin), &policy) > 0)
+            std::ranges::contains(policies.boundTo(step.origin), &policy))
             most = &step;
     }
     return most;

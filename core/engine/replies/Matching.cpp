@@ -7,7 +7,7 @@ namespace redrive::engine::replies {
 
 namespace {
 
-tl::unexpected<ApiError> cannotMatch(const QString& code, const QString& message) {
+std::unexpected<ApiError> cannotMatch(const QString& code, const QString& message) {
     return refuse(ApiError::plain(409, {"error.msg.reply." + code, message}));
 }
 

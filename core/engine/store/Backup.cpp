@@ -53,7 +53,7 @@ Result<> checkCopy(const QString& folder, Instant now) {
         });
     };
     return connectToStore({folder}).and_then(whole).and_then(
-        [&] { return openStore({folder}, now).map([](auto&&) {}); });
+        [&] { return openStore({folder}, now).transform([](auto&&) {}); });
 }
 
 /// The write-ahead log goes first. Left behind, it would be played into the restored store.
@@ -110,7 +110,7 @@ Result<QString> restoreStore(const QString& file, const QString& dataFolder, boo
         aside = dataFolder + wallTime(now, QTimeZone::utc()).toString(u"'/replaced-'yyyyMMdd-HHmmss-zzz");
     return (aside.isEmpty() ? Result<>() : setAside(dataFolder, aside))
         .and_then([&] { return moveFile(copy, storeFile(dataFolder)); })
-        .map([&] { return aside; });
+        .transform([&] { return aside; });
 }
 
 } // namespace redrive::engine

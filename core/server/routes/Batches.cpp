@@ -62,7 +62,7 @@ private:
         return m_routes.match(request).and_then([&](const Route* route) -> Outcome<Answer> {
             if (const Submit* submit = std::get_if<Submit>(&route->action))
                 return engine::Command::make(*submit->type, request.id, request.body, m_user, request.key)
-                    .map([this](const engine::Command& command) { return engine::process(m_scope, command); });
+                    .transform([this](const engine::Command& command) { return engine::process(m_scope, command); });
             if (route->inBatch)
                 return Answer::of(std::get<Read>(route->action)(m_scope.database(), request));
             return engine::refuse(

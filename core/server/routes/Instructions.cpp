@@ -36,7 +36,7 @@ Outcome<QDate> dateParameter(const Request& request, const QString& parameter) {
     const QString format = request.query.value("dateFormat", "yyyy-MM-dd");
     return dateFromRequest(Json::parseOrMissing(jsonText(request.query.value(parameter))), format,
                            request.query.value("locale", "en"))
-        .map_error([&](const Error&) {
+        .transform_error([&](const Error&) {
             return request.unsupported(parameter, Text::tr("a date as %1").arg(format.left(60)));
         });
 }
@@ -62,7 +62,7 @@ Outcome<QByteArray> readInstruction(sql::Database& database, const Request& requ
     const QStringList associations = request.query.value("associations").split(',');
     if (!associations.contains("all") && !associations.contains("transactions"))
         return instruction->text();
-    return engine::paymentListing(request.id).page(database, {}).map([&](const QByteArray& page) {
+    return engine::paymentListing(request.id).page(database, {}).transform([&](const QByteArray& page) {
         return instruction->add("transactions", RawJson{page}).text();
     });
 }
@@ -87,7 +87,7 @@ Outcome<QByteArray> listDue(sql::Database& database, const Request& request) {
     return dateParameter(request, "date").and_then([&](QDate date) -> Outcome<QByteArray> {
         if (!date.isValid())
             return engine::refuse(request.unsupported("date", Text::tr("a date as %1").arg("yyyy-MM-dd")));
-        return request.number("after").map(
+        return request.number("after").transform(
             [&](std::optional<qint64> after) { return engine::describeDue(database, date, after.value_or(0)); });
     });
 }

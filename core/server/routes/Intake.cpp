@@ -96,7 +96,7 @@ Answer returnRejections(engine::WriteScope& scope, const Request& request) {
                 std::vector<qint64> ids;
                 for (const Json& id : body["ids"].children())
                     ids.push_back(id.integer().value_or(0));
-                if (ids.empty() || std::ranges::count(ids, 0) > 0)
+                if (ids.empty() || std::ranges::contains(ids, 0))
                     return engine::refuse(
                         ApiError::validation({{"validation.msg.return.ids.invalid",
                                                Text::tr("ids must list the rejected messages to return."), "ids"}}));

@@ -3,6 +3,8 @@
 #include "core/engine/flows/Intervention.h"
 #include "core/server/Routes.h"
 
+#include <ranges>
+
 namespace redrive::server {
 
 namespace {
@@ -14,10 +16,10 @@ using engine::flows::TransactionStore;
 
 constexpr qsizetype MostInterventions = 10'000;
 /// Enough to spare most round trips, and few enough to stay in the processor's cache.
-constexpr size_t ReadTogether = 128;
+constexpr int ReadTogether = 128;
 constexpr qsizetype LongestReason = 2000;
 
-tl::unexpected<ApiError> badAction(const QString& parameter, const QString& message) {
+std::unexpected<ApiError> badAction(const QString& parameter, const QString& message) {
     return engine::refuse(ApiError::validation({{"error.msg.transaction.action.invalid", message, parameter}}));
 }
 
@@ -58,7 +60,7 @@ Outcome<Intervention> interventionOn(qint64 id, const Json& item, Intervention t
         if (terms.deed != Deed::Retry || !Json::parseOrMissing(terms.payload).isObject())
             return badAction("payload", Text::tr("Only a retry takes a payload, which must be a JSON object."));
     }
-    return engine::checkKey(terms.key.isEmpty() ? std::nullopt : std::optional(terms.key)).map([&] {
+    return engine::checkKey(terms.key.isEmpty() ? std::nullopt : std::optional(terms.key)).transform([&] {
         return std::move(terms);
     });
 }
@@ -90,11 +92,8 @@ void actOnOne(engine::Engine& engine, const Request& request, const engine::Resp
         respond);
 }
 
-std::vector<qint64> idsOfNext(std::span<const Json> items) {
-    std::vector<qint64> ids;
-    for (const Json& item : items.first(std::min(ReadTogether, items.size())))
-        ids.push_back(item["id"].integer().value_or(0));
-    return ids;
+qint64 idIn(const Json& item) {
+    return item["id"].integer().value_or(0);
 }
 
 /// Each item stands alone: one that is refused does not stop the others.
@@ -107,19 +106,19 @@ void actOnMany(engine::Engine& engine, const Request& request, const engine::Res
     std::vector<Json> items = (*body)["items"].children();
     if (items.empty() || std::ssize(items) > MostInterventions)
         return respond(Answer::of(
-            badAction("items", Text::tr("Give from 1 to %1 items.").arg(countText(MostInterventions))).value()));
+            badAction("items", Text::tr("Give from 1 to %1 items.").arg(countText(MostInterventions))).error()));
     engine.monitor().act(
         [&engine, terms = *terms, items = std::move(items)](engine::WriteScope& scope, TransactionStore& store,
                                                             Passage& passage) {
             JsonArray results;
-            for (size_t place = 0; place < items.size(); ++place) {
-                if (place % ReadTogether == 0)
-                    store.readAhead(idsOfNext(std::span(items).subspan(place)));
-                const qint64 id = items[place]["id"].integer().value_or(0);
-                results.add(
-                    resultOf(id, interventionOn(id, items[place], terms).and_then([&](const Intervention& wanted) {
+            for (const auto slice : items | std::views::chunk(ReadTogether)) {
+                store.readAhead(slice | std::views::transform(idIn) | std::ranges::to<std::vector>());
+                for (const Json& item : slice) {
+                    const qint64 id = idIn(item);
+                    results.add(resultOf(id, interventionOn(id, item, terms).and_then([&](const Intervention& wanted) {
                         return intervene(scope, store, passage, engine.configuration(), wanted);
                     })));
+                }
             }
             return Answer{200, JsonObject().add("items", results).text()};
         },

@@ -45,9 +45,9 @@ Outcome<QByteArray> readAccount(sql::Database& database, const Request& request)
     const QStringList associations = request.query.value("associations").split(',');
     if (!associations.contains("all") && !associations.contains("transactions"))
         return account->text();
-    return engine::transactionListing(request.id).page(database, {.counted = false}).map([&](const QByteArray& rows) {
-        return account->add("transactions", RawJson{rows}).text();
-    });
+    return engine::transactionListing(request.id)
+        .page(database, {.counted = false})
+        .transform([&](const QByteArray& rows) { return account->add("transactions", RawJson{rows}).text(); });
 }
 
 } // namespace

@@ -20,7 +20,7 @@ void addRecoveryRoutes(Routes& routes, const Clock& clock) {
     routes.feed("/recovery/commands/changes",
                 [](sql::Database& database, const Request&) { return engine::commandFeed(database); });
     routes.get("/recovery/openapi.json", [](sql::Database&, const Request&) {
-        return readFile(":/openapi.json").map_error([](const Error& error) {
+        return readFile(":/openapi.json").transform_error([](const Error& error) {
             return engine::unavailable(error.message);
         });
     });

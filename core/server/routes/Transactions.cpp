@@ -64,7 +64,7 @@ Outcome<engine::flows::Input> inputOf(const engine::flows::Flow& flow, const Req
         return engine::refuse(request.unsupported("skipUntil", flow.stepNames({}).join(", ")));
     return engine::checkKey(request.key)
         .and_then([&] { return engine::parseBody(request.body, Json::Kind::Object); })
-        .map([&](const Json&) {
+        .transform([&](const Json&) {
             return engine::flows::Input{
                 request.body, {}, request.user.name, request.key.value_or(QString{}), skipUntil};
         });

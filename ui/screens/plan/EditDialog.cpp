@@ -125,7 +125,7 @@ void EditDialog::compare() {
     setDeed(deed);
     m_query->ask(
         [payload = m_payload, edits = edits()](desk::Desk& /*desk*/) {
-            return desk::applyEdits(payload, edits).map([](const desk::EditedPayload& edited) {
+            return desk::applyEdits(payload, edits).transform([](const desk::EditedPayload& edited) {
                 return edited.changes;
             });
         },

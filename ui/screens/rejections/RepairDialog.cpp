@@ -209,7 +209,7 @@ void RepairDialog::save() {
                     if (record.isValid())
                         valid.push_back(record.ref);
                 }
-                return desk::saveRepairs(desk, records).map([&](int) { return valid; });
+                return desk::saveRepairs(desk, records).transform([&](int) { return valid; });
             });
         },
         [this](const Result<desk::CaseRefs>& valid) {

@@ -50,7 +50,7 @@ QStringList KafkaSettings::replyTopics() const {
 }
 
 bool KafkaSettings::isErrorTopic(const QString& topic) const {
-    return std::ranges::count(channels, topic, &Channel::errors) > 0;
+    return std::ranges::contains(channels, topic, &Channel::errors);
 }
 
 KafkaSettings readKafkaSettings(const Section& root) {
@@ -75,7 +75,7 @@ Channel readChannel(const Section& table, KafkaSettings& settings) {
         table.mistake("request_topic", Text::tr("A Kafka step needs a [kafka] table that names the brokers."));
     else if (channel.responder == settings.group)
         table.mistake("responder_group", Text::tr("The responder cannot be in Redrive's own group."));
-    if (std::ranges::count(settings.channels, channel) == 0)
+    if (!std::ranges::contains(settings.channels, channel))
         settings.channels.push_back(channel);
     const QStringList topics = channel.topics();
     for (const Channel& other : settings.channels) {
