@@ -11,6 +11,15 @@ foreach(program redrive redrivectl)
 endforeach()
 add_custom_target(manual_pages ALL DEPENDS ${manual_pages})
 
+# Debian's C++ runtime is older than the compiler's, so the programs take theirs along.
+set(runtime_folder lib/redrive)
+foreach(library libstdc++.so.6 libgcc_s.so.1)
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${library}
+        OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+    file(REAL_PATH ${path} path)
+    install(FILES ${path} DESTINATION ${runtime_folder} RENAME ${library})
+endforeach()
+set_target_properties(redrive redrivectl PROPERTIES INSTALL_RPATH $ORIGIN/../${runtime_folder})
 install(TARGETS redrive redrivectl)
 install(FILES ${manual_pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${packaging}/redrive.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
