@@ -64,6 +64,13 @@ QString durationText(Duration duration) {
     return Text::tr("%1 days").arg(duration / 24h);
 }
 
+QString fineDurationText(Duration duration) {
+    const Duration unit = duration < 1h ? 1min : duration < 48h ? 1h : 24h;
+    const Duration rest = duration % unit;
+    const bool shows = duration >= 1min && rest >= (duration < 1h ? 1s : duration < 48h ? 1min : 1h);
+    return shows ? durationText(duration) + ' ' + durationText(rest) : durationText(duration);
+}
+
 Result<QDate> dateFromRequest(const Json& value, const QString& pattern, const QString& locale) {
     QDate date;
     if (value.isArray()) {

@@ -36,6 +36,8 @@ using Clock = std::function<Instant()>;
 [[nodiscard]] QString dateText(QDate date);
 /// "40 s", "7 min", "3 h", "2 days"
 [[nodiscard]] QString durationText(Duration duration);
+/// With the next smaller unit too: "3 h 50 min"
+[[nodiscard]] QString fineDurationText(Duration duration);
 
 /// Reads a request's date: text in a Java pattern such as "dd MMMM yyyy", or [2027,1,2].
 [[nodiscard]] Result<QDate> dateFromRequest(const Json& value, const QString& pattern, const QString& locale);

@@ -20,6 +20,15 @@ private slots:
         QVERIFY(assigned.isEmpty());
     }
 
+    void aFineDurationHasTwoUnitsAtMost() {
+        using namespace std::chrono_literals;
+        QCOMPARE(fineDurationText(40s), "40 s");
+        QCOMPARE(fineDurationText(150s), "2 min 30 s");
+        QCOMPARE(fineDurationText(3h + 50min + 9s), "3 h 50 min");
+        QCOMPARE(fineDurationText(3h + 9s), "3 h");
+        QCOMPARE(fineDurationText(50h + 5min), "2 days 2 h");
+    }
+
     void readsAmounts_data() {
         QTest::addColumn<QString>("json");
         QTest::addColumn<QString>("locale");

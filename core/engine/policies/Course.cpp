@@ -39,7 +39,7 @@ struct Path {
 
 QString waitText(Duration wait) {
     return wait < std::chrono::minutes(2) ? Text::tr("%1 s").arg(QString::fromLatin1(secondsJson(wait).text))
-                                          : durationText(wait);
+                                          : fineDurationText(wait);
 }
 
 /// "3 times, after 2 s, 4 s and 8 s"

@@ -45,7 +45,7 @@ QWidget* ruleRow(const client::FaultRule& rule, Duration timeout) {
         const QString whole =
             timeout > Duration{} && rule.callCount
                 ? PoliciesScreen::tr("%1 in all if each call takes its %2")
-                      .arg(durationText(rule.waiting + timeout * *rule.callCount), durationText(timeout))
+                      .arg(fineDurationText(rule.waiting + timeout * *rule.callCount), fineDurationText(timeout))
                 : QString();
         then->addWidget(paragraph(dotted({rule.worstCase, whole}), Label::Look::Muted));
     }
