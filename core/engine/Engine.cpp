@@ -40,7 +40,9 @@ Result<std::unique_ptr<Engine>> Engine::open(const StoreAddress& address, Clock 
     const StoreAddress own{address.dataFolder, address.database,
                            qint64(QRandomGenerator::system()->generate64() >> 2) + 1};
     std::unique_ptr<Engine> engine(new Engine(own, std::move(clock), std::move(configuration), std::move(*lock)));
-    if (const Result<> ready = engine->m_writer.writeAndWait(runDueJobs); !ready)
+    const Result<> ready =
+        engine->m_monitor.adopted().and_then([&] { return engine->m_writer.writeAndWait(runDueJobs); });
+    if (!ready)
         return fail(ready.error());
     return engine;
 }

@@ -1,3 +1,4 @@
+#include "core/engine/Engine.h"
 #include "tests/flows/FlowRig.h"
 
 namespace redrive::test {
@@ -56,6 +57,32 @@ private slots:
         rig.act(1, "retry", R"("evenIfUnknown":true)");
         QCOMPARE(rig.await(1, "parked")["fault"]["code"].text(), "flow.child.aborted");
         QCOMPARE(rig.target.paths(), QStringList{"/b"});
+    }
+
+    void anEngineThatCannotCheckItsFlowsDoesNotStart() {
+        FlowRig rig(steps("ab"));
+        rig.target.answer("/b", {{503}, {200}});
+        rig.await(rig.start(), "sleeping");
+        const auto database = rig.engine.database();
+        rig.engine.stop();
+        database->execute("DROP TABLE flow_layouts");
+        rig.clock.advance(std::chrono::hours(1));
+        const QString folder = rig.engine.dataFolder();
+        QVERIFY_CONTAINS(
+            errorOf(engine::Engine::open({folder, rig.engine.databaseUrl()}, rig.clock.clock(),
+                                         must(engine::readConfiguration(engine::usualConfigurationFile(folder))))),
+            "flow_layouts");
+        QCOMPARE(rig.target.paths(), (QStringList{"/a", "/b"}));
+    }
+
+    void reorderedStatusesAreNoChangeAndARenamedStepIsNotShownAsSkipped() {
+        FlowRig rig(step("a", "when_status = ['', 'OK']") + steps("b"));
+        rig.target.answer("/b", {{503}});
+        rig.await(rig.start(), "sleeping");
+        rig.reconfigure(step("a", "when_status = ['OK', '']") + steps("b"));
+        QCOMPARE(rig.read(1)["phase"].text(), "sleeping");
+        rig.reconfigure(steps("xb"));
+        QCOMPARE(rig.read(1)["steps"].children().at(0)["state"].text(), "unknown");
     }
 
     void aRenameInTwoStartsIsHeldToo() {

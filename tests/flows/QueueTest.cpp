@@ -98,6 +98,28 @@ private slots:
         QCOMPARE(summaryOf(desk.run(planAll(desk, {.evenIfUnknown = true}))), "finished: 1 succeeded");
     }
 
+    void aPlanBlocksCasesWhoseStepMovedIntoASplit() {
+        FlowRig rig(step("b"));
+        park(rig, 1);
+        rig.reconfigure("[[flow.step]]\nname = 's'\nsplit = 'parts'\n" + step("b") +
+                        "[[flow.step]]\nname = 'j'\njoin = true");
+        QCOMPARE(planAll(TestDesk(rig.engine.baseUrl()), {.evenIfUnknown = true}).lines.at(0).reason,
+                 Reason::NoSuchStep);
+    }
+
+    void aPlanSaysThatAContinuedStepWillRun() {
+        FlowRig rig(step("b") + step("c"));
+        rig.target.answer("/c", {{503}});
+        park(rig, 1, {400});
+        rig.act(1, "continue");
+        rig.await(1, "parked");
+        const TestDesk desk(rig.engine.baseUrl());
+        const Plan plan =
+            must(makePlan(*desk, {.choices = choose(desk.find({}, Queue::Transactions), Action::Retry), .from = "b"}));
+        QCOMPARE(plan.remarks,
+                 QStringList{"Steps that were continued or skipped are run after all, and have their effects: b (1)."});
+    }
+
     void anEditThatAFinishedStepCannotTakeStopsUntilItIsUndone() {
         FlowRig rig("[[flow.step]]\nname = 'pay'\nledger = 'DEPOSIT_SAVINGSACCOUNT'\ntarget = '1'\n" + step("b"));
         rig.engine.openAccount();

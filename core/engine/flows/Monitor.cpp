@@ -33,14 +33,9 @@ Monitor::Monitor(const Configuration& configuration, Writer& writer, replies::Br
             qWarning("%s", qUtf8Printable(warning));
     }
     publishRoom(false);
-    // Queued before any round, and before any request.
-    m_writer.write(
-        [&configuration](WriteScope& scope) {
-            adoptTransactions(scope, configuration);
-            return Answer{};
-        },
-        [](const Answer&) {});
-    if (!configuration.flows.empty())
+    // No round may run without it: it holds back what a changed flow could pay twice.
+    m_adopted = m_writer.writeAndWait([&](WriteScope& scope) { adoptTransactions(scope, configuration); });
+    if (m_adopted && !configuration.flows.empty())
         m_thread = std::jthread([this](const std::stop_token& stop) { serve(stop); });
 }
 

@@ -19,6 +19,9 @@ public:
     ~Monitor();
     Q_DISABLE_COPY_MOVE(Monitor)
 
+    /// Whether it took over the stored transactions. If not, it moves none, and the engine must not start.
+    [[nodiscard]] const Result<>& adopted() const { return m_adopted; }
+
     /// Starts transactions as part of the caller's write work. Returns the first id; the others follow it.
     qint64 start(WriteScope& scope, const Flow& flow, std::span<const Input> inputs);
     /// See TransactionStore::resume.
@@ -73,6 +76,7 @@ private:
     Writer& m_writer;
     replies::Broker& m_broker;
     Clock m_clock;
+    Result<> m_adopted;
     std::shared_ptr<Mailbox> m_mailbox = std::make_shared<Mailbox>();
     /// The calls whose ends are not recorded yet: their transactions, and how many at each step.
     QSet<qint64> m_calling;
